@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support.needs import need
+from tests.support.postgres import Postgres, programs
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
@@ -17,8 +18,12 @@ _USERS_OWN = re.compile(
 )
 
 
+def pytest_addoption(parser):
+    parser.addoption("--postgresql", action="store_true", help="Give every test PostgreSQL in place of SQLite.")
+
+
 @pytest.fixture(autouse=True)
-def clean_machine(tmp_path, monkeypatch):
+def clean_machine(request, tmp_path, monkeypatch):
     """No test sees the developer's keys, `.env`, language or stored data, and none downloads anything."""
     for name in filter(_USERS_OWN.fullmatch, list(os.environ)):
         monkeypatch.delenv(name)
@@ -29,6 +34,23 @@ def clean_machine(tmp_path, monkeypatch):
     monkeypatch.setenv("AWS_CONFIG_FILE", str(tmp_path / "no-aws"))
     monkeypatch.setenv("AWS_SHARED_CREDENTIALS_FILE", str(tmp_path / "no-aws"))
     monkeypatch.chdir(tmp_path)
+    if request.config.getoption("--postgresql") and not request.node.get_closest_marker("sqlite"):
+        monkeypatch.setenv("EXAMSMITH_DATABASE_URL", request.getfixturevalue("postgres_url"))
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """Shared by all tests. One that stops a server makes a `Postgres` of its own."""
+    need(programs(), "PostgreSQL is not installed")
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def postgres_url(postgres):
+    url = postgres.new_database()
+    yield url
+    postgres.drop_database(url)
 
 
 @pytest.fixture(scope="session")

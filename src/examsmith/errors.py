@@ -29,6 +29,10 @@ class ConflictError(InputError):
     """What was asked does not fit how things now stand, as an answer does not after the time is up."""
 
 
+class UnavailableError(ExamsmithError):
+    """The database is away, busy or out of room. The same request may succeed later."""
+
+
 class ModelError(ExamsmithError):
     """One request to a model failed even after its retries. Other requests may still succeed."""
 

@@ -45,6 +45,7 @@ class Settings(BaseSettings):
     home: Annotated[Path, AfterValidator(lambda path: path.expanduser())] = Field(
         default_factory=lambda: platformdirs.user_data_path("examsmith", appauthor=False)
     )
+    database_url: SecretStr | None = None
     offline: bool = Field(default=False, description=_SWITCH)
     embedding_model: str | None = None
     token: SecretStr | None = None

@@ -2,10 +2,11 @@ from contextlib import closing
 
 import pytest
 
-from examsmith.store.database import Database
+from examsmith.service.workspace import open_database
+from examsmith.settings import load_settings
 
 
 @pytest.fixture
-def database(tmp_path):
-    with closing(Database(tmp_path / "home")) as opened:
+def database():
+    with closing(open_database(load_settings())) as opened:
         yield opened

@@ -9,6 +9,8 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text
 
 from examsmith.errors import ExamsmithError
+from examsmith.service.workspace import open_database
+from examsmith.settings import load_settings
 from examsmith.store import tables
 from examsmith.store.caches import QuestionCache
 from examsmith.store.database import Database, put
@@ -16,12 +18,13 @@ from examsmith.store.tables import workspace
 
 # Each waits for a line, so that they all reach the new home at the same moment.
 WRITER = """
-import sys, pathlib, alembic.command
+import alembic.command
+from examsmith.service.workspace import open_database
+from examsmith.settings import load_settings
 from examsmith.store.caches import QuestionCache
-from examsmith.store.database import Database
 print(flush=True)
 name = input()
-cache = QuestionCache(Database(pathlib.Path("home")))
+cache = QuestionCache(open_database(load_settings()))
 for number in range(20):
     cache.keep(f"{name}{number}", number)
 """
@@ -34,6 +37,7 @@ def test_the_migrations_build_the_tables_as_they_are_declared(database):
         assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
 
 
+@pytest.mark.sqlite
 def test_a_newer_database_is_refused_untouched(database):
     with database.writing() as connection:
         connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
@@ -70,7 +74,7 @@ def test_a_transaction_that_fails_leaves_nothing(database):
     assert QuestionCache(database).recall("k") is None
 
 
-def test_processes_can_start_on_a_new_home_together(tmp_path):
+def test_processes_can_start_on_a_new_home_together():
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
     processes = {name: subprocess.Popen([sys.executable, "-c", WRITER], **pipes) for name in "abc"}
     for process in processes.values():
@@ -80,6 +84,6 @@ def test_processes_can_start_on_a_new_home_together(tmp_path):
     for process in processes.values():
         process.communicate(timeout=60)
     assert [process.returncode for process in processes.values()] == [0, 0, 0]
-    database = Database(tmp_path / "home")
+    database = open_database(load_settings())
     assert [QuestionCache(database).recall(f"{name}19") for name in processes] == [19, 19, 19]
     database.close()

@@ -2,11 +2,11 @@ from contextlib import closing
 from itertools import count
 from types import SimpleNamespace
 
-from alembic import command
-from alembic.config import Config
-from sqlalchemy import create_engine, text
+from sqlalchemy import text
 
-from examsmith.store.database import MIGRATIONS, Database
+from examsmith.service.workspace import open_database
+from examsmith.settings import load_settings
+from examsmith.store import schema
 from examsmith.store.exam_list import load_summaries
 from examsmith.store.exams import Change, Removed, StoredExam, add_exam, load_exam, load_removed, save_change
 from tests.support.exams import chinese_exam
@@ -41,16 +41,12 @@ def test_only_the_latest_removed_questions_are_kept(database, monkeypatch):
     assert [removed.place for removed in load_removed(database, exam.id)] == [2, 1]
 
 
-def test_exams_stored_before_there_was_a_list_are_listed(tmp_path):
+def test_exams_stored_before_there_was_a_list_are_listed():
     exam = chinese_exam()
-    engine = create_engine(f"sqlite:///{tmp_path / 'examsmith.db'}")
-    with engine.begin() as connection:
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(MIGRATIONS))
-        command.upgrade(config, "0003")
+    with closing(open_database(load_settings(), upgrade=False)) as old, old.writing() as connection:
+        schema.upgrade(connection, "0003")
         statement = text("INSERT INTO exams (id, title, content, created_at) VALUES (:id, '', :content, 5)")
         connection.execute(statement, {"id": exam.id, "content": exam.model_dump_json()})
-    engine.dispose()
-    with closing(Database(tmp_path)) as database:
+    with closing(open_database(load_settings())) as database:
         [summary] = load_summaries(database, "链表", offset=0, limit=9)
     assert (summary.title, summary.questions, summary.points, summary.changed_at) == ("数据结构与算法", 6, 10, 5)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from weakref import WeakValueDictionary
 
 from examsmith.material.embedding import Embedder, open_embedder
@@ -18,7 +17,7 @@ from examsmith.store.installation import load_saved
 OnProgress = Callable[[Progress], None]
 
 # An agent's tools open workspaces of their own, which must not load a second copy of the server's model.
-_embedders: WeakValueDictionary[tuple[Path, str | None], Embedder] = WeakValueDictionary()
+_embedders: WeakValueDictionary[tuple[str, str | None], Embedder] = WeakValueDictionary()
 _opening = threading.Lock()
 
 
@@ -46,7 +45,7 @@ class Workspace:
         return self._open_embedder(self.settings)
 
     def _open_embedder(self, settings: Settings) -> tuple[Embedder | None, str]:
-        key = self.database.path, settings.embedding_model
+        key = self.database.name, settings.embedding_model
         with _opening:
             embedder, why_not = _embedders.get(key), ""
             if embedder is None:
@@ -61,8 +60,13 @@ class Workspace:
         return embedder, why_not
 
 
+def open_database(settings: Settings, *, upgrade: bool = True) -> Database:
+    url = settings.database_url
+    return Database(settings.home, url.get_secret_value() if url else None, upgrade=upgrade)
+
+
 @contextmanager
 def open_workspace(settings: Settings | None, on_progress: OnProgress | None = None) -> Iterator[Workspace]:
     settings = settings or load_settings()
-    with closing(Database(settings.home)) as database:
+    with closing(open_database(settings)) as database:
         yield Workspace(settings, database, on_progress or (lambda _progress: None))

@@ -2,15 +2,17 @@
 
 import time
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, Text, cast, delete, exists, select
 
 from examsmith.exam.identity import digest
 from examsmith.material.document import Document
 from examsmith.store.caches import LIFETIME
-from examsmith.store.database import BATCH, Database, put
+from examsmith.store.database import BATCH, Database, put, take_turns
 from examsmith.store.tables import workspace as tables
 
 _WORDS = {"headings", "blocks"}
+# Or a passage could be passed over as already there, just as it is being dropped.
+_DOCUMENTS = "documents"
 
 
 def save_document(database: Database, document: Document) -> str:
@@ -30,6 +32,7 @@ def put_document(connection: Connection, document: Document) -> str:
     document_id = digest(content)
     held = [{"document_id": document_id, "passage_id": row["id"]} for row in rows]
     whole = {"id": document_id, "content": content, "created_at": time.time()}
+    take_turns(connection, _DOCUMENTS)
     put(connection, tables.passages, rows, replace=False)
     put(connection, tables.documents, [whole], replace=False)
     put(connection, tables.document_passages, held, replace=False)
@@ -38,16 +41,21 @@ def put_document(connection: Connection, document: Document) -> str:
 
 def drop_unused_documents(connection: Connection, now: float) -> None:
     """Those of no exam and no live blueprint, and the passages that only they held. Interviews keep a copy."""
-    of_exam, of_blueprint = tables.exams.c.document_id, tables.cache.c.value["document_id"].as_string()
-    unused = delete(tables.documents).where(
-        tables.documents.c.id.not_in(select(of_exam).where(of_exam.is_not(None))),
-        tables.documents.c.id.not_in(
-            select(of_blueprint).where(of_blueprint.is_not(None), tables.cache.c.created_at > now - LIFETIME)
-        ),
+    take_turns(connection, _DOCUMENTS)
+    documents, cache = tables.documents.c, tables.cache.c
+    unused = set(
+        connection.scalars(select(documents.id).where(~exists().where(tables.exams.c.document_id == documents.id)))
     )
-    if connection.execute(unused).rowcount:
-        held = select(tables.document_passages.c.passage_id)
-        connection.execute(delete(tables.passages).where(tables.passages.c.id.not_in(held)))
+    if unused:
+        # PostgreSQL's own JSON operators fail on any value that has a NUL in it somewhere.
+        is_blueprint = cast(cache.value, Text).contains('"document_id"')
+        blueprints = connection.scalars(select(cache.value).where(is_blueprint, cache.created_at > now - LIFETIME))
+        unused -= {blueprint.get("document_id") for blueprint in blueprints}
+    for document_id in unused:
+        connection.execute(delete(tables.documents).where(documents.id == document_id))
+    if unused:
+        is_held = exists().where(tables.document_passages.c.passage_id == tables.passages.c.id)
+        connection.execute(delete(tables.passages).where(~is_held))
 
 
 def load_document(database: Database, document_id: str) -> Document | None:

@@ -1,10 +1,9 @@
 """What listing and editing exams need."""
 
+from typing import Any
+
 from alembic import op
 from sqlalchemy import JSON, Column, Double, ForeignKey, Integer, String, Text, column, select, table
-
-from examsmith.exam import Exam
-from examsmith.store.exam_list import summary_row
 
 revision = "0004"
 down_revision = "0003"
@@ -28,7 +27,22 @@ def upgrade() -> None:
         Column("assets", JSON, nullable=False),
     )
     stored = op.get_bind().execute(select(table("exams", column("content", JSON), column("created_at"))))
-    op.bulk_insert(summaries, [summary_row(Exam.model_validate(row.content), row.created_at) for row in stored])
+    op.bulk_insert(summaries, [_summary(row.content, row.created_at) for row in stored])
+
+
+def _summary(exam: dict[str, Any], changed_at: float) -> dict[str, Any]:
+    questions, sources = exam["questions"], [source["name"] for source in exam["sources"]]
+    statuses = [{check["status"] for check in question["checks"]} for question in questions]
+    facts = {
+        "title": exam["title"],
+        "language": exam["language"],
+        "sources": sources,
+        "questions": len(questions),
+        "points": sum(question["points"] for question in questions),
+        "with_findings": sum(bool(found & {"failed", "warned"}) for found in statuses),
+    }
+    words = " ".join([exam["title"], *sources, *(question["stem"] for question in questions)]).casefold()
+    return {"exam_id": exam["id"], "changed_at": changed_at, "facts": facts, "words": words}
 
 
 def _to_exams(owner: str) -> ForeignKey:

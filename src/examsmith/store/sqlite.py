@@ -1,0 +1,74 @@
+"""The SQLite file of an installation on one machine."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, create_engine, event
+from sqlalchemy.exc import DBAPIError
+
+from examsmith.errors import ExamsmithError, UnavailableError
+from examsmith.language import _
+from examsmith.language.causes import cause_of
+
+FILE_NAME = "examsmith.db"
+_BUSY_SECONDS = 30
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+_BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL)
+
+
+class Sqlite:
+    def __init__(self, home: Path) -> None:
+        path = home / FILE_NAME
+        self.name = str(path)
+        try:
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise ExamsmithError(self._unusable(cause_of(error))) from None
+        self.engine = create_engine(URL.create("sqlite", database=self.name), connect_args={"timeout": _BUSY_SECONDS})
+        event.listen(self.engine, "connect", _set_up)
+
+    @contextmanager
+    def transaction(self) -> Iterator[Connection]:
+        with self.engine.connect() as connection:
+            # With the write lock first, it waits for other writers and does not fail.
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+            connection.commit()
+
+    def freeze(self, connection: Connection) -> None:
+        connection.exec_driver_sql("BEGIN")
+
+    def explain(self, error: DBAPIError) -> ExamsmithError:
+        code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
+        if code in _NO_ROOM:
+            message = _("Cannot write to the database {path}: {cause}. Free some space on that disk, and try again.")
+        elif code in _BUSY:
+            message = _("Another program is holding the database {path}. Close it, and try again.")
+        elif code == sqlite3.SQLITE_CANTOPEN:  # So it says when the disk has no room for a new file, too.
+            return UnavailableError(self._unusable(error.orig))
+        else:
+            return ExamsmithError(self._unusable(error.orig))
+        return UnavailableError(message.format(path=self.name, cause=error.orig))
+
+    def _unusable(self, cause: object) -> str:
+        return _(
+            "Cannot use the database {path}: {cause}. Check it, or set EXAMSMITH_HOME.", path=self.name, cause=cause
+        )
+
+
+def _set_up(connection: sqlite3.Connection, _record: object) -> None:
+    connection.isolation_level = None  # Transactions are ours to begin; the driver's own would leave out DDL.
+    connection.execute("PRAGMA foreign_keys = ON")
+    deadline = time.monotonic() + _BUSY_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            # SQLite does not wait here when two processes create the file together.
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)
