@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import platformdirs
 from dotenv import dotenv_values
@@ -42,6 +42,7 @@ class Settings(BaseSettings):
     model: str = BUILTIN
     checker_model: str | None = None
     concurrency: int | None = Field(default=None, ge=1, description=_COUNT)
+    slots: int | None = Field(default=None, ge=0, le=1000, description=marked("a whole number from 0 to 1000"))
     home: Annotated[Path, AfterValidator(lambda path: path.expanduser())] = Field(
         default_factory=lambda: platformdirs.user_data_path("examsmith", appauthor=False)
     )
@@ -149,6 +150,11 @@ def with_saved(settings: Settings, saved: Mapping[str, str]) -> Settings:
     for field, value in rest.items():
         Settings.__pydantic_validator__.validate_assignment(filled, field, value)
     return filled
+
+
+def is_secret(field: str) -> bool:
+    """So is a field that this version does not know."""
+    return field not in Settings.model_fields or SecretStr in get_args(Settings.model_fields[field].annotation)
 
 
 def variables_of(field: str) -> tuple[str, ...]:

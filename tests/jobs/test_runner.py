@@ -2,18 +2,19 @@
 
 import json
 import sqlite3
-from contextlib import closing
 
 import pytest
+from dbos._sys_db import SystemDatabase
+from sqlalchemy.exc import OperationalError
 
-from examsmith.jobs import runner
-from examsmith.service.jobs import find_job, look_at
+from examsmith.jobs import runner, tending
+from examsmith.service.jobs import find_job
 from examsmith.service.workspace import open_workspace
 from examsmith.settings import load_settings
+from examsmith.store.processes import check_in
 from examsmith.store.traces import load_spans
 from tests.support.generating import ENGLISH, requests_to, scripted_model
 from tests.support.jobs import HeldModel, assistant
-from tests.support.provider import Reply
 from tests.support.provider.exchange import INPUT_TOKENS
 from tests.support.provider.server import KEY
 from tests.support.serving import PATIENCE, eventually, server_thread
@@ -28,8 +29,9 @@ def opened(**flags):
 
 
 def dbos_rows(workspace):
-    with closing(sqlite3.connect(workspace.database.path)) as connection:
-        return [row for table in DBOS_TABLES for row in connection.execute(f"SELECT * FROM {table}")]
+    tables = [f"dbos.{table}" if workspace.database.is_shared else table for table in DBOS_TABLES]
+    with workspace.database.reading() as connection:
+        return [row for table in tables for row in connection.exec_driver_sql(f"SELECT * FROM {table}")]
 
 
 def events(response):
@@ -88,27 +90,69 @@ def test_jobs_share_the_providers_limit_and_each_has_its_own_true_totals():
     }
 
 
-def test_after_a_stop_an_exam_goes_on_and_an_assistant_says_that_it_was_cut_off(tmp_path):
-    model = HeldModel(writes=2)
-    agent = assistant(("generate", {"topics": ["Tides"], "count": 1}), writer=lambda _request: Reply(stall=PATIENCE))
+def test_after_a_stop_an_exam_goes_on_and_an_assistant_starts_again(tmp_path):
+    model, tides = HeldModel(writes=2), HeldModel(writes=0)
+    agent = assistant(("generate", {"topics": ["Tides"], "count": 1}), writer=tides)
 
     def script(request):
-        return (agent if "Tides" in str(request.body) else model)(request)
+        is_about_rocks = not request.body.get("tools") and tagged(request, "passage")
+        return (model if is_about_rocks else agent)(request)
 
     home = tmp_path / "资料 100%?#"
-    with scripted_model(script) as provider, opened(concurrency=1, home=home) as workspace:
+    with scripted_model(script) as provider, opened(slots=1, home=home) as workspace:
         with server_thread(workspace) as server:
             job = server.order(text=ENGLISH, types="single_choice:4")
-            assert model.is_holding.wait(PATIENCE)
             page = server.teacher.post("/_ui/new/words", data={"prompt": "One on Tides"}).json()["location"]
-            eventually(lambda: look_at(workspace, page.removeprefix("/jobs/")).parts)
+            assert model.is_holding.wait(PATIENCE)
+            assert tides.is_holding.wait(PATIENCE)
         model.go_on()
+        tides.go_on()
         with server_thread(workspace) as server:
             assert len(server.outcome(job["exam_id"]).json()["questions"]) == 4
-            eventually(lambda: "was restarted" in server.teacher.get(page).text)
+            eventually(lambda: "The exam is ready" in server.teacher.get(page).text)
+            assert "starting again" in server.teacher.get(page).text
         spans = load_spans(workspace.database, job["workflow_id"])
-    assert len({tagged(request, "point") for request in requests_to("write", provider)}) == 4
+    written = [request for request in provider.requests if tagged(request, "point") and tagged(request, "passage")]
+    assert (len(written), len({tagged(request, "point") for request in written})) == (5, 4)
     assert {span["status"] for span in spans} == {"completed", "cancelled"}
+
+
+@pytest.mark.parametrize("writes", [["init_child_workflow"], ["record_operation_result", "update_workflow_outcome"]])
+def test_a_job_goes_on_after_dbos_met_a_full_disk(workspace, monkeypatch, writes):
+    left = dict.fromkeys(writes, 1)
+
+    def failing_once(name, write):
+        def attempt(*arguments, **named):
+            if left.pop(name, None):
+                raise OperationalError("", {}, sqlite3.OperationalError("database or disk is full"))
+            return write(*arguments, **named)
+
+        return attempt
+
+    for name in writes:
+        monkeypatch.setattr(SystemDatabase, name, failing_once(name, getattr(SystemDatabase, name)))
+    with server_thread(workspace) as server:
+        exam = server.outcome(server.order(text=ENGLISH, types="fill_blank:2")["exam_id"]).json()
+    assert (len(exam["questions"]), left) == (2, {})
+
+
+def test_a_worker_smaller_than_another_hands_back_what_it_has_no_slot_for():
+    with scripted_model(delay=0.05) as provider, opened(slots=1) as workspace:
+        check_in(workspace.database, "larger", 8, [])
+        with server_thread(workspace) as server:
+            exam = server.outcome(server.order(text=ENGLISH, types="single_choice:3")["exam_id"]).json()
+    assert (len(exam["questions"]), len(provider.requests), provider.most_at_once) == (3, 6, 1)
+
+
+def test_a_server_without_slots_leaves_an_exam_waiting_and_its_pages_say_so():
+    with opened(slots=0) as workspace, server_thread(workspace) as server:
+        job = server.order(text=ENGLISH)["exam_id"]
+        assert "Waiting for a worker" in server.teacher.get("/").text
+        with server.teacher.stream("GET", f"/_ui/jobs/{job}/events") as response:
+            stream = events(response)
+            assert "No worker is running" in next(stream)[1]["progress"]
+            check_in(workspace.database, "worker", 1, [])
+            assert "Choosing what to ask" in next(stream)[1]["progress"]
 
 
 @pytest.mark.parametrize("broken", ["plan_job", "holding_the_models"])
@@ -128,7 +172,8 @@ def test_a_job_that_an_older_release_left_is_finished(monkeypatch):
             job = server.order(text=ENGLISH, types="single_choice:2")
             assert model.is_holding.wait(PATIENCE)
         model.go_on()
-        monkeypatch.setattr(runner, "VERSION", "next")
+        for module in (runner, tending):
+            monkeypatch.setattr(module, "VERSION", "next")
         with server_thread(workspace) as server:
             assert len(server.outcome(job["exam_id"]).json()["questions"]) == 2
         assert find_job(workspace, job["exam_id"]).status == "completed"

@@ -8,7 +8,8 @@ import threading
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from tempfile import TemporaryFile
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
 
 import httpx
 import uvicorn
@@ -80,10 +81,38 @@ class ServerProcess(Server):
         self.process.wait()
 
 
+class WorkerProcess:
+    def __init__(self, process, log):
+        self.process, self._log = process, log
+
+    def stderr(self):
+        return self._log.read_text(encoding="utf-8")
+
+    def ready(self):
+        eventually(lambda: "Ctrl-C" in self.stderr() or self.process.poll() is not None)
+        assert self.process.poll() is None, self.stderr()
+        return self
+
+
 @contextmanager
-def server_process(*options):
+def worker_process(*options, **variables):
+    """`examsmith worker`, with this test's environment. It starts in the background: `ready()` waits for it."""
+    with TemporaryDirectory() as folder:
+        log = Path(folder, "log")
+        with (
+            log.open("ab") as stderr,
+            start_examsmith("worker", *options, env=os.environ | variables, stderr=stderr) as process,
+        ):
+            try:
+                yield WorkerProcess(process, log)
+            finally:
+                process.kill()
+
+
+@contextmanager
+def server_process(*options, **variables):
     """`examsmith serve` on a free port, with this test's environment and the tests' token."""
-    environment = os.environ | {"EXAMSMITH_TOKEN": TOKEN}
+    environment = os.environ | {"EXAMSMITH_TOKEN": TOKEN} | variables
     with (
         TemporaryFile("a+b") as log,
         start_examsmith("serve", "--no-browser", "--port", 0, *options, env=environment, stderr=log) as process,

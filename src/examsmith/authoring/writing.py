@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+from contextlib import suppress
 
 from examsmith import __version__, tracing
 from examsmith.authoring import prompts
@@ -11,7 +12,7 @@ from examsmith.authoring.checks import check_question, failures
 from examsmith.authoring.checks.quotes import find_quote
 from examsmith.authoring.replies import SCHEMAS, AnyWritten
 from examsmith.authoring.workshop import Workshop
-from examsmith.errors import ModelError
+from examsmith.errors import ModelError, UnavailableError
 from examsmith.exam import Evidence, Question
 from examsmith.exam.identity import digest
 from examsmith.language import _, detect
@@ -25,7 +26,8 @@ async def write_slot(slot: Slot, brief: Brief, workshop: Workshop) -> Outcome:
     """Fill one slot. Only an error that would sink every slot, such as a wrong API key, is raised."""
     with tracing.step(f"question_{slot.number}") as step:
         key = _cache_key(slot, brief, workshop)
-        if key and (kept := workshop.recall(key)):
+        # The database may be far or busy, and a server's loop must not wait for it.
+        if key and (kept := await asyncio.to_thread(workshop.recall, key)):
             return Outcome(slot=slot, question=kept)
         try:
             if workshop.writer and not slot.draft:
@@ -37,8 +39,8 @@ async def write_slot(slot: Slot, brief: Brief, workshop: Workshop) -> Outcome:
         if not outcome.question:
             step.fail(outcome.reason)
         elif key:
-            # A write may wait for other writers, and a server's loop must not.
-            await asyncio.to_thread(workshop.keep, key, outcome.question.model_dump(mode="json"))
+            with suppress(UnavailableError):  # The question has been paid for, and is not lost for want of a copy.
+                await asyncio.to_thread(workshop.keep, key, outcome.question.model_dump(mode="json"))
         return outcome
 
 

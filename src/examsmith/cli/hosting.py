@@ -1,7 +1,10 @@
 """What the commands that start a server share."""
 
 import logging
+import os
 import threading
+
+_LAST_WAIT_SECONDS = 2
 
 
 def open_browser(link: str) -> None:
@@ -19,3 +22,10 @@ def log_with_tracebacks() -> None:
     for name in ("uvicorn.error", "asyncio"):
         logging.getLogger(name).handlers = [handler]
         logging.getLogger(name).setLevel(logging.ERROR)
+
+
+def leave_soon() -> None:
+    """Python would wait for a thread that is reading a book or a silent model, though nobody wants its result."""
+    leaving = threading.Timer(_LAST_WAIT_SECONDS, os._exit, [0])
+    leaving.daemon = True
+    leaving.start()

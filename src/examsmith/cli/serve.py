@@ -1,18 +1,14 @@
 """`examsmith serve`."""
 
-import os
-import threading
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from examsmith.cli.hosting import log_with_tracebacks, open_browser
+from examsmith.cli.hosting import leave_soon, log_with_tracebacks, open_browser
 from examsmith.cli.terminal import in_users_language, say, settings_from, show
 
 if TYPE_CHECKING:
     from examsmith.web.serving import Listening
-
-_LAST_WAIT_SECONDS = 2
 
 
 def serve(
@@ -24,6 +20,10 @@ def serve(
     web_search: Annotated[
         bool, Option("--web-search", help="Let POST /stream search the web, with SERPAPI_API_KEY.")
     ] = False,
+    slots: Annotated[
+        int | None,
+        Option(metavar="N", help="Questions to work on at once; 0 leaves them to workers. [default: the concurrency]"),
+    ] = None,
 ) -> None:
     """Start the web app, and open the teacher's link."""
     from examsmith.language import _
@@ -42,11 +42,8 @@ def serve(
         if not no_browser:
             open_browser(listening.teachers_link)
 
-    with in_users_language(), open_workspace(settings_from()) as workspace:
+    with in_users_language(), open_workspace(settings_from(slots=slots)) as workspace:
         log_with_tracebacks()
         serving.serve(workspace, host, port, web_search=web_search, on_ready=announce)
-        say(_("Stopped. Unfinished exams go on at the next start."))
-    # Python would wait for a thread that is reading a book or a silent model, though nobody wants its result.
-    leaving = threading.Timer(_LAST_WAIT_SECONDS, os._exit, [0])
-    leaving.daemon = True
-    leaving.start()
+        say(_("Stopped. Unfinished exams go on at another worker, or at the next start."))
+    leave_soon()

@@ -19,6 +19,7 @@ from examsmith import tracing
 from examsmith.errors import ModelError, ModelSetupError
 from examsmith.llm.failures import PASSING, Cause, Failure, FailureError, error_for
 from examsmith.llm.json_reply import read_reply
+from examsmith.llm.places import shared_place
 from examsmith.llm.providers import Provider
 from examsmith.llm.throttle import Throttle
 
@@ -79,7 +80,8 @@ class RetryingModel(Model):
         schema_refused = False
         while True:
             begun = False
-            async with self.throttle.turn() as ticket:
+            # The shared place first, since its line lets a person who waits go ahead of the jobs.
+            async with shared_place(self._provider), self.throttle.turn() as ticket:
                 schema = reply_schema if self._takes_schemas and not schema_refused else None
                 try:
                     async with aclosing(self._attempt(schema, messages, tool_specs, system_prompt, options)) as events:

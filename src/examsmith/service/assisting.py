@@ -1,7 +1,9 @@
 """The assistant: an agent that makes an exam from a request in plain words, and leaves each of its steps in the job."""
 
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import aclosing
+from contextlib import aclosing, suppress
+from dataclasses import dataclass, replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,7 +16,8 @@ from examsmith.language import _, detect
 from examsmith.llm.prompts import Prompts
 from examsmith.service.chats import load_sdk, shared_chat
 from examsmith.service.configuration import has_model
-from examsmith.service.job_parts import EXAMS, STAGE, Stage, Step, step_name
+from examsmith.service.job_parts import EXAMS, STARTS, JobView, Step, step_name
+from examsmith.service.job_patience import patiently
 from examsmith.service.recording import all_recorded
 from examsmith.service.threads import in_thread
 from examsmith.service.workspace import Workspace
@@ -25,6 +28,7 @@ from examsmith.store.jobs import Job
 _PROMPTS = Prompts(Path(__file__).parent / "prompts")
 # The others write files, which nobody could fetch from the assistant's folder.
 _USEFUL = ("list_files", "outline", "read", "search", "generate", "read_quiz", "check")
+_MOST_STARTS = 3
 
 
 class Tools(Protocol):
@@ -32,36 +36,68 @@ class Tools(Protocol):
         """Tools that touch no file outside the folder."""
 
 
+@dataclass
+class _Record:
+    """What the assistant has done, over all its starts."""
+
+    job: Job
+    """As of this start: once a later one has been noted, this one can save nothing."""
+    steps: list[Step]
+    made: list[str]
+
+
+class _OvertakenError(Exception):
+    """The job has been stopped, or another process has taken it over."""
+
+
 async def assist(workspace: Workspace, job: Job, tools: Tools) -> None:
-    if await in_thread(store.load_part, workspace.database, job.id, STAGE):
-        # To start again unasked would pay for every turn twice.
-        raise ExamsmithError(_("Examsmith was restarted while the assistant was working. Try again."))
+    """One that was cut off starts again, unless it had made an exam: it would make that a second time."""
     if not has_model(workspace):
         raise ExamsmithError(_("The assistant needs a model. Choose one under Settings."))
-    await in_thread(store.save_parts, workspace.database, job, {STAGE: Stage().model_dump()})
-    files = await in_thread(store.load_files, workspace.database, job.id)
-    made: list[str] = []
+    with suppress(_OvertakenError):
+        record = await in_thread(_start, workspace, job)
+        last = None if record.made else await _work(workspace, record, tools)
+        if not record.made:
+            stopped = last.detail if isinstance(last, agents.Stopped) else ""
+            raise ExamsmithError(stopped or _("The assistant made no exam. Read what it said, and change the request."))
+        await all_recorded()
+        await patiently(lambda: in_thread(store.complete_job, workspace.database, job, record.made[-1]))
+
+
+def _start(workspace: Workspace, job: Job) -> _Record:
+    view = JobView(job, store.load_parts(workspace.database, job.id))
+    starts, made = view.parts.get(STARTS, 0), view.exam_ids
+    if starts >= _MOST_STARTS and not made:  # Each start pays for every turn again.
+        raise ExamsmithError(_("The assistant was cut off {count} times. Try again.", count=starts))
+    steps = [step for step in view.entries().values() if isinstance(step, Step)]
+    steps = [step.model_copy(update={"ok": False}) if step.tool and step.ok is None else step for step in steps]
+    if starts:
+        again = _("I was cut off, and am starting again.")
+        steps.append(
+            Step(text=_("I was cut off after making this exam. Check that it is all you asked for.") if made else again)
+        )
+    parts = {step_name(place): step.model_dump(mode="json") for place, step in enumerate(steps)}
+    if (revision := store.save_parts(workspace.database, job, parts | {STARTS: starts + 1})) is None:
+        raise _OvertakenError
+    return _Record(replace(job, revision=revision), steps, made)
+
+
+async def _work(workspace: Workspace, record: _Record, tools: Tools) -> agents.Event | None:
+    """Gives the agent's last event."""
+    files = await in_thread(store.load_files, workspace.database, record.job.id)
     with TemporaryDirectory(prefix="examsmith-", ignore_cleanup_errors=True) as folder:
         await in_thread(_lay_out, files, Path(folder))
-        given = await in_thread(tools, Path(folder), workspace.settings, on_exam=lambda exam: made.append(exam.id))
+        given = await in_thread(tools, Path(folder), workspace.settings, on_exam=lambda one: record.made.append(one.id))
         useful = [tool for tool in given if tool.tool_name in _USEFUL]
-        last = await _follow(workspace, job, useful, [*sorted(files), *job.wishes.urls], made)
-    if not made:
-        stopped = last.detail if isinstance(last, agents.Stopped) else ""
-        raise ExamsmithError(stopped or _("The assistant made no exam. Read what it said, and change the request."))
-    await all_recorded()
-    await in_thread(store.complete_job, workspace.database, job, made[-1])
+        return await _follow(workspace, record, useful, [*sorted(files), *record.job.wishes.urls])
 
 
-async def _follow(
-    workspace: Workspace, job: Job, tools: list[Any], sources: list[str], made: list[str]
-) -> agents.Event | None:
-    """Run the agent, saving each step as it starts and ends. Gives the last event."""
-    settings, prompt = workspace.settings, job.wishes.prompt
+async def _follow(workspace: Workspace, record: _Record, tools: list[Any], sources: list[str]) -> agents.Event | None:
+    """Run the agent, saving each step as it starts and ends."""
+    settings, prompt = workspace.settings, record.job.wishes.prompt
     system, prompt = _PROMPTS.render("assist", detect(prompt).code, prompt=prompt, sources=sources)
     await load_sdk(settings.model, settings)
     await in_thread(import_module, "examsmith.agents.agent")
-    steps: list[Step] = []
     places: dict[str, int] = {}
     event = None
     async with shared_chat(settings.model, settings) as chat:
@@ -69,10 +105,18 @@ async def _follow(
         agent = agents.Agent(chat, tools=tools, system=system, settings=settings, tool_timeout=None)
         async with aclosing(agent.stream(prompt)) as events:
             async for event in events:
-                if (place := _note(event, steps, places)) is not None:
-                    parts = {step_name(place): steps[place].model_dump(mode="json"), EXAMS: [*dict.fromkeys(made)]}
-                    await in_thread(store.save_parts, workspace.database, job, parts)
+                if (place := _note(event, record.steps, places)) is not None:
+                    await _save_step(workspace, record, place)
     return event
+
+
+async def _save_step(workspace: Workspace, record: _Record, place: int) -> None:
+    step = record.steps[place]
+    parts = {step_name(place): step.model_dump(mode="json"), EXAMS: [*dict.fromkeys(record.made)]}
+    attempt = partial(in_thread, store.save_parts, workspace.database, record.job, parts, unless_changed=STARTS)
+    # A tool that failed while the database is away may have failed for that. The error then starts the assistant again.
+    if not await (attempt() if step.ok is False and not record.made else patiently(attempt)):
+        raise _OvertakenError
 
 
 def _note(event: agents.Event, steps: list[Step], places: dict[str, int]) -> int | None:

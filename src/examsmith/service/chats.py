@@ -28,7 +28,7 @@ async def shared_chat(name: str, settings: Settings) -> AsyncIterator[Chat]:
         _users[key] -= 1
         if not _users[key]:
             del _users[key]
-            await _chats.pop(key).close()
+            await asyncio.shield(_chats.pop(key).close())
 
 
 async def load_sdk(name: str, settings: Settings) -> None:

@@ -11,7 +11,7 @@ from examsmith.store.jobs import Job
 
 # The names of the parts. Each slot and each of the assistant's steps has one more.
 STAGE, PLAN, REFILLS, WARNINGS, EMPTY_EXAM, EXAMS = "stage", "plan", "refills", "warnings", "empty_exam", "exams"
-REFUSED = "refused"
+REFUSED, STARTS = "refused", "starts"
 _SLOT, _STEP = "slot-", "step-"
 
 

@@ -1,68 +1,78 @@
 """What a process that does jobs needs around each piece of work. It knows a job by its workflow's id."""
 
-import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from dataclasses import replace
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from examsmith.errors import ExamsmithError
 from examsmith.language import _, speaking
-from examsmith.llm.providers import find_provider
+from examsmith.llm.places import in_the_background, sharing
+from examsmith.llm.providers import Provider, find_provider
+from examsmith.service.job_patience import patiently
 from examsmith.service.recording import recorded_in
 from examsmith.service.stages import models_of, open_workshop
 from examsmith.service.threads import in_thread
 from examsmith.service.workspace import Workspace
-from examsmith.settings import BUILTIN
+from examsmith.settings import BUILTIN, Settings
 from examsmith.store import jobs as store
 from examsmith.store.jobs import Job
+from examsmith.store.presence import Presence as Presence
+from examsmith.store.processes import load_workers
 
 Value = TypeVar("Value")
 
-_WATCH_SECONDS = 0.3
-_PLACES_WITHOUT_A_MODEL = 4
+_SLOTS_WITHOUT_A_MODEL = 4
 
 _log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What is to be done, and who is there to do it."""
+
+    running: set[str]
+    """The workflows of the jobs that run."""
+    workers: dict[str, int]
+    """The slots of each process that does jobs."""
+
+
+@contextmanager
+def present(workspace: Workspace, process_id: str) -> Iterator[Presence]:
+    """Other processes know of this one, and all its requests to a model count towards one limit with theirs."""
+    with Presence(workspace.database, process_id, slots_of(workspace)) as presence, sharing(presence):
+        yield presence
 
 
 async def carry_out(
     shared: Workspace, workflow_id: str, work: Callable[[Workspace, Job], Awaitable[Value]]
 ) -> Value | None:
-    """Do a piece of a job, in its language and its trace. Gives None if the job has stopped, or stops meanwhile.
+    """Do a piece of a job, in its language and its trace. Gives None if the job has stopped.
 
-    Whatever goes wrong fails the job, and is not raised.
+    Whatever goes wrong fails the job, and is not raised. But if the database cannot be used, the piece is tried again.
     """
-    workspace, job = await in_thread(_as_things_stand, shared, workflow_id)
+    workspace, job = await _as_things_stand(shared, workflow_id)
     if job is None:
         return None
-
-    async def traced(job: Job) -> Value:
-        async with recorded_in(workspace, workflow_id):
-            return await work(workspace, job)
-
-    with speaking(job.language):
-        task = asyncio.create_task(traced(job))
-    try:
-        while not (await asyncio.wait([task], timeout=_WATCH_SECONDS))[0]:
-            if not await in_thread(store.load_running, workspace.database, workflow_id):
-                return None
-        return task.result()
-    except ExamsmithError as error:
-        await in_thread(store.stop_job, workspace.database, workflow_id, "failed", str(error))
-    except Exception:
-        _log.exception("Job %s failed.", job.id)
-        await in_thread(give_up, workspace, job)
-    finally:
-        task.cancel()
-        await asyncio.gather(task, return_exceptions=True)
+    with speaking(job.language), in_the_background():
+        try:
+            async with recorded_in(workspace, workflow_id):
+                return await patiently(lambda: work(workspace, job))
+        except ExamsmithError as error:
+            message = _for_the_page(str(error), workspace)
+            await patiently(lambda: in_thread(store.stop_job, workspace.database, workflow_id, "failed", message))
+        except Exception:
+            # Another process may have finished the job, and taken its parts away from under this one.
+            if await patiently(lambda: in_thread(give_up, workspace, workflow_id)):
+                _log.exception("Job %s failed.", job.id)
     return None
 
 
 @asynccontextmanager
 async def holding_the_models(shared: Workspace, workflow_id: str) -> AsyncIterator[None]:
     """Keeps the clients open between a job's pieces, and with them what the throttle has learnt."""
-    workspace, job = await in_thread(_as_things_stand, shared, workflow_id)
+    workspace, job = await _as_things_stand(shared, workflow_id)
     async with AsyncExitStack() as stack:
         with suppress(ExamsmithError), speaking(job.language if job else "en"):  # The first piece reports it.
             await stack.enter_async_context(open_workshop(workspace))
@@ -73,28 +83,52 @@ def running_jobs(workspace: Workspace) -> list[Job]:
     return store.load_jobs(workspace.database, "running")
 
 
-def places(shared: Workspace) -> int:
-    """How many slots are worth working on at once."""
+def survey(workspace: Workspace) -> Survey:
+    return Survey(store.running_workflows(workspace.database), load_workers(workspace.database))
+
+
+def slots_of(shared: Workspace) -> int:
+    """How many questions this process works on at once. Unless that is set, as many as the provider takes."""
     settings = replace(shared).settings
-    with suppress(ExamsmithError):
-        for name in models_of(settings):
-            if name != BUILTIN:
-                return find_provider(name, settings).concurrency
-    return _PLACES_WITHOUT_A_MODEL
+    if settings.slots is not None:
+        return settings.slots
+    return next((provider.concurrency for provider in _providers(settings)), _SLOTS_WITHOUT_A_MODEL)
 
 
-def give_up(workspace: Workspace, job: Job) -> None:
-    with speaking(job.language):
-        message = _("Something went wrong in Examsmith. The server's log has the details.")
-    store.stop_job(workspace.database, job.workflow_id, "failed", message)
+def give_up(workspace: Workspace, workflow_id: str) -> bool:
+    """Fail the job. False if it had ended already."""
+    if job := store.load_running(workspace.database, workflow_id):
+        with speaking(job.language):
+            message = _("Something went wrong in Examsmith. The server's log has the details.")
+        store.stop_job(workspace.database, workflow_id, "failed", message)
+    return job is not None
 
 
 def sweep(workspace: Workspace) -> None:
     store.sweep(workspace.database)
 
 
-def _as_things_stand(shared: Workspace, workflow_id: str) -> tuple[Workspace, Job | None]:
+async def _as_things_stand(shared: Workspace, workflow_id: str) -> tuple[Workspace, Job | None]:
     """Settings, and so keys, are read for each piece and are never a part of the job."""
-    workspace = replace(shared)
-    _read_off_the_loop = workspace.settings
-    return workspace, store.load_running(workspace.database, workflow_id)
+
+    def load() -> tuple[Workspace, Job | None]:
+        workspace = replace(shared)
+        _read_off_the_loop = workspace.settings
+        return workspace, store.load_running(workspace.database, workflow_id)
+
+    return await patiently(lambda: in_thread(load))
+
+
+def _for_the_page(message: str, workspace: Workspace) -> str:
+    """A provider's remedy names a variable, but the key may have come from the settings page."""
+    for provider in _providers(workspace.settings):
+        is_saved = provider.key and not getattr(workspace.given, provider.key_field)
+        if is_saved and provider.name in message:
+            message = message.replace(provider.key_remedy(), _("Check the key under Settings."))
+    return message
+
+
+def _providers(settings: Settings) -> list[Provider]:
+    with suppress(ExamsmithError):
+        return [find_provider(name, settings) for name in models_of(settings) if name != BUILTIN]
+    return []

@@ -1,15 +1,18 @@
-"""The stages as a job takes them: each starts from the job's parts, adds to them, and may safely be repeated."""
+"""The stages as a job takes them: each starts from the job's parts, adds to them, and may safely be repeated.
+
+Two processes may even run the same one at once. What the first saves then stands, and the other goes on from that.
+"""
 
 import time
 from collections.abc import AsyncIterator, Collection
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from examsmith.authoring.blueprint import Outcome
 from examsmith.authoring.brief import Brief
 from examsmith.authoring.workshop import Workshop
-from examsmith.errors import ExamsmithError, InputError
+from examsmith.errors import ExamsmithError, InputError, UnavailableError
 from examsmith.exam import Exam
 from examsmith.language import _
 from examsmith.material.document import Document
@@ -30,6 +33,7 @@ from examsmith.service.job_parts import (
     slot_name,
     slot_parts,
 )
+from examsmith.service.job_patience import save
 from examsmith.service.ordering import find_reading, narrowed
 from examsmith.service.progress import Progress
 from examsmith.service.recording import all_recorded
@@ -58,8 +62,10 @@ async def plan_job(workspace: Workspace, job: Job) -> list[int]:
     """Gives the numbers of the slots that are to be written, in the blueprint's order."""
     parts = await in_thread(store.load_parts, workspace.database, job.id)
     if PLAN not in parts:
-        parts = await _planned(workspace, job)
-        await _save(workspace, job, parts)
+        await save(workspace, job, await _planned(workspace, job), unless_changed=PLAN)
+        parts = await in_thread(store.load_parts, workspace.database, job.id)
+    if PLAN not in parts:  # The job has ended meanwhile.
+        return []
     states = await in_thread(lambda: in_planned_order(Plan.model_validate(parts[PLAN]), parts))
     return [state.outcome.slot.number for state in states if state.is_open]
 
@@ -72,7 +78,7 @@ async def write_job_slot(workspace: Workspace, job: Job, number: int) -> None:
         if not (workshop.writer or state.outcome.slot.draft):
             raise ExamsmithError(_("The model was turned off while it was writing. Choose one, and try again."))
         outcome = await stages.write(state.outcome.slot, _brief(job), workshop)
-    await _save(workspace, job, slot_parts([outcome]))
+    await save(workspace, job, slot_parts([outcome]), unless_changed=slot_name(number))
 
 
 async def refill_job(workspace: Workspace, job: Job) -> list[int]:
@@ -84,20 +90,22 @@ async def refill_job(workspace: Workspace, job: Job) -> list[int]:
     numbers = [slot.number for slot in again]
     dropped = slot_parts(after for before, after in zip(bench.outcomes, sifted, strict=True) if after is not before)
     opened = slot_parts((Outcome(slot=slot) for slot in again), is_open=True)
-    await _save(workspace, job, dropped | opened | {REFILLS: numbers})
-    return numbers
+    await save(workspace, job, dropped | opened | {REFILLS: numbers}, unless_changed=REFILLS)
+    return list(await in_thread(store.load_part, workspace.database, job.id, REFILLS) or [])
 
 
 async def assemble_job(workspace: Workspace, job: Job) -> None:
-    await _save(workspace, job, {STAGE: Stage(name="assemble").model_dump()})
+    await save(workspace, job, {STAGE: Stage(name="assemble").model_dump()})
     async with _bench(workspace, job) as bench:
         later = [outcome for outcome in bench.outcomes if outcome.slot.number in bench.parts[REFILLS]]
         exam = await stages.finish(bench.plan.blueprint, bench.outcomes, later, bench.document, bench.workshop)
     if not exam.questions:
-        await _save(workspace, job, {EMPTY_EXAM: exam.model_copy(update={"id": job.id}).model_dump(mode="json")})
+        await save(workspace, job, {EMPTY_EXAM: exam.model_copy(update={"id": job.id}).model_dump(mode="json")})
         raise ExamsmithError(" ".join(dict.fromkeys(short.reason for short in exam.shortfall)))
     await all_recorded()
-    await in_thread(deliver, workspace, job, exam, bench.document, bench.parts)
+    # If another has delivered it, the teacher may since have deleted it.
+    if await in_thread(store.load_running, workspace.database, job.workflow_id):
+        await in_thread(deliver, workspace, job, exam, bench.document, bench.parts)
 
 
 def deliver(workspace: Workspace, job: Job, exam: Exam, document: Document | None, parts: Collection[str]) -> None:
@@ -122,11 +130,11 @@ async def _planned(workspace: Workspace, job: Job) -> dict[str, Any]:
     async with _workshop(workspace, job) as bare:
         reporting = replace(workspace, report=_showing_download(workspace, job))
         workshop, no_embedder = await stages.equipped(reporting, bare, brief, document)
-        await _save(workspace, job, {STAGE: Stage(name="plan").model_dump()})
+        await save(workspace, job, {STAGE: Stage(name="plan").model_dump()}, unless_changed=PLAN)
         try:
             blueprint = await stages.draw_up(brief, document, workshop, avoid)
         except InputError:
-            await _save(workspace, job, {REFUSED: True})
+            await save(workspace, job, {REFUSED: True})
             raise
     plan = Plan(blueprint=blueprint, for_model=bool(workshop.writer), has_embedder=bool(workshop.embedder))
     return {
@@ -145,7 +153,8 @@ def _showing_download(workspace: Workspace, job: Job) -> OnProgress:
         if time.monotonic() - last >= _REPORT_SECONDS or progress.done == progress.total:
             last = time.monotonic()
             stage = Stage(name="download", done=progress.done, total=progress.total)
-            store.save_parts(workspace.database, job, {STAGE: stage.model_dump()})
+            with suppress(UnavailableError):
+                store.save_parts(workspace.database, job, {STAGE: stage.model_dump()}, unless_changed=PLAN)
 
     return report
 
@@ -168,10 +177,6 @@ async def _bench(workspace: Workspace, job: Job) -> AsyncIterator[_Bench]:
     embedder = (await in_thread(workspace.embedder))[0] if plan.has_embedder else None
     async with _workshop(workspace, job) as workshop:
         yield _Bench(parts, plan, outcomes, document, replace(workshop, embedder=embedder))
-
-
-async def _save(workspace: Workspace, job: Job, parts: dict[str, Any]) -> None:
-    await in_thread(store.save_parts, workspace.database, job, parts)
 
 
 def _brief(job: Job) -> Brief:

@@ -4,6 +4,7 @@ All of it happens in the database, so it makes no difference which process does 
 """
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from examsmith.authoring.assembly import drop_duplicates, put_together
@@ -30,6 +31,7 @@ from examsmith.store import jobs as store
 from examsmith.store.exams import load_exam
 from examsmith.store.jobs import Job as Job
 from examsmith.store.jobs import Wishes as Wishes
+from examsmith.store.processes import live_processes
 
 
 def find_job(workspace: Workspace, job_id: str) -> Job:
@@ -45,13 +47,13 @@ def is_job(workspace: Workspace, job_id: str) -> bool:
 
 def unfinished_jobs(workspace: Workspace) -> list[Job]:
     """The newest first."""
-    return store.load_jobs(workspace.database, "running", "failed", "cancelled")
+    return _as_attended(workspace, store.load_jobs(workspace.database, "running", "failed", "cancelled"))
 
 
 def look_at(workspace: Workspace, job_id: str, earlier: JobView | None = None) -> JobView:
     """The job as it stands. With an earlier view, only what has changed since is loaded."""
-    job = find_job(workspace, job_id)
-    if earlier and earlier.job.revision == job.revision:
+    [job] = _as_attended(workspace, [find_job(workspace, job_id)])
+    if earlier and earlier.job == job:
         return earlier
     changed = store.load_parts(workspace.database, job.id, after=earlier.job.revision if earlier else 0, without=[PLAN])
     return JobView(job, {**(earlier.parts if earlier else {}), **changed})
@@ -113,6 +115,12 @@ def dismiss_if_empty(workspace: Workspace, job_id: str) -> None:
         view = look_at(workspace, job_id)
         if view.job.status in ("failed", "cancelled") and not (view.tally[0] or view.exam_ids):
             store.delete_job(workspace.database, job_id)
+
+
+def _as_attended(workspace: Workspace, jobs: list[Job]) -> list[Job]:
+    if all(job.status != "running" for job in jobs) or any(live_processes(workspace.database).values()):
+        return jobs
+    return [replace(job, lacks_worker=job.status == "running") for job in jobs]
 
 
 def _worth_keeping(parts: dict[str, Any], *, for_model: bool) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pydantic import BaseModel
-from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select, update
 
 from examsmith.authoring.brief import Brief
 from examsmith.exam.question import QuestionType
@@ -54,12 +54,15 @@ class Job:
     revision: int = 0
     """It grows with every change to the job or its parts."""
     started_at: float
+    lacks_worker: bool = False
+    """Whether it is running, but no process does jobs. This is looked up for a page, and is not stored."""
 
 
 def add_job(database: Database, job: Job, trace: Sequence[Span], files: Mapping[str, bytes]) -> None:
     rows = [{"job_id": job.id, "name": name, "data": data} for name, data in files.items()]
+    row = {column.name: getattr(job, column.name) for column in jobs.c} | {"wishes": job.wishes.model_dump(mode="json")}
     with database.writing() as connection:
-        connection.execute(insert(jobs).values(vars(job) | {"wishes": job.wishes.model_dump(mode="json")}))
+        connection.execute(insert(jobs).values(row))
         put(connection, job_files, rows, replace=False)
         put_spans(connection, trace)
 
@@ -77,17 +80,31 @@ def load_jobs(database: Database, *statuses: Status) -> list[Job]:
     return _load(database, jobs.c.status.in_(statuses))
 
 
+def running_workflows(database: Database) -> set[str]:
+    with database.reading() as connection:
+        return set(connection.scalars(select(jobs.c.workflow_id).where(jobs.c.status == "running")))
+
+
 def load_files(database: Database, job_id: str) -> dict[str, bytes]:
     with database.reading() as connection:
         return {row.name: row.data for row in connection.execute(select(job_files).where(job_files.c.job_id == job_id))}
 
 
-def save_parts(database: Database, job: Job, parts: Mapping[str, Any]) -> None:
-    """All of them, or none if the workflow has been stopped."""
+def save_parts(database: Database, job: Job, parts: Mapping[str, Any], *, unless_changed: str = "") -> int | None:
+    """Saves all of them, and gives the job's new revision. Saves none if the workflow has been stopped.
+
+    Nor if the part `unless_changed` is newer than `job`: of two processes that do the same work, the first counts.
+    """
     touch = update(jobs).where(_is_running(job.workflow_id)).values(revision=jobs.c.revision + 1)
+    columns = job_parts.c
+    newer = exists().where(columns.job_id == job.id, columns.name == unless_changed, columns.revision > job.revision)
     with database.writing() as connection:
-        if revision := connection.scalar(touch.returning(jobs.c.revision)):
-            _put_parts(connection, job.id, revision, parts)
+        revision: int | None = connection.scalar(touch.returning(jobs.c.revision))
+        # In a statement of its own, which sees what those who had the job's row before have saved.
+        if revision is None or connection.scalar(select(newer)):
+            return None
+        _put_parts(connection, job.id, revision, parts)
+        return revision
 
 
 def load_part(database: Database, job_id: str, name: str) -> Any | None:

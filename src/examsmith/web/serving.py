@@ -1,10 +1,9 @@
-"""One process that serves the app and does its jobs."""
+"""One process that serves the app and does jobs if it has slots."""
 
 import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from urllib.parse import quote
 
 from filelock import FileLock, Timeout
@@ -21,8 +20,6 @@ from examsmith.web.listening import listener, server_for, stopping_quietly
 
 USUAL_PORT = 8000
 
-# The lock makes this the only process with the id, and the next one with it takes up the work.
-_EXECUTOR_ID = "serve"
 _PORTS_TO_TRY = 20
 
 
@@ -43,7 +40,7 @@ def serve(
 
         search_tool(workspace.settings)  # A missing key is better found now than by the first request.
     ports = range(USUAL_PORT, USUAL_PORT + _PORTS_TO_TRY) if port is None else [port]
-    with _only_server(workspace.database.path.parent), listener(host, ports) as socket:
+    with _process_id(workspace) as process_id, listener(host, ports) as socket:
         host, port = socket.getsockname()[:2]
         app.state.host, app.state.web_search = host, web_search
         own = url_of({"0.0.0.0": "127.0.0.1", "::": "::1"}[host] if is_everywhere(host) else host, port)
@@ -51,7 +48,7 @@ def serve(
         server = server_for(app)
 
         async def run() -> None:
-            async with running(workspace, exam_tools, _EXECUTOR_ID) as app.state.start_jobs:
+            async with running(workspace, exam_tools, process_id) as app.state.start_jobs:
                 on_ready(Listening(link, address_for(host, port, workspace.settings.public_url), port))
                 await server.serve([socket])
 
@@ -60,8 +57,12 @@ def serve(
 
 
 @contextmanager
-def _only_server(home: Path) -> Iterator[None]:
-    """The system drops the lock with the process, however that ends."""
+def _process_id(workspace: Workspace) -> Iterator[str | None]:
+    """On SQLite, a lock that ends with the process gives each server the id of the last, and so its work at once."""
+    if workspace.database.is_shared:
+        yield None
+        return
+    home = workspace.database.path.parent
     lock = FileLock(home / "serve.lock", blocking=False)
     try:
         lock.acquire()
@@ -69,6 +70,6 @@ def _only_server(home: Path) -> Iterator[None]:
         message = _("Examsmith is already serving {home}. Use that one, stop it, or set EXAMSMITH_HOME.", home=home)
         raise ExamsmithError(message) from None
     try:
-        yield
+        yield "serve"
     finally:
         lock.release()

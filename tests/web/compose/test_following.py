@@ -1,3 +1,4 @@
+import os
 import re
 import threading
 import time
@@ -9,7 +10,9 @@ from examsmith.service import workspace as workspaces
 from examsmith.service.exams import delete_exam, find_exam
 from examsmith.service.jobs import find_job, is_job
 from examsmith.settings import load_settings
+from examsmith.store.installation import replace_saved
 from examsmith.store.jobs import sweep
+from examsmith.store.presence import Presence
 from examsmith.store.readings import load_reading
 from tests.support.generating import ENGLISH, requests_to
 from tests.support.jobs import assistant, do_jobs
@@ -18,6 +21,13 @@ from tests.support.web import TOKEN
 from tests.support.writer import SoundModel
 
 DAY = 24 * 3600
+
+
+@pytest.fixture(autouse=True)
+def worker(workspace):
+    """These tests do the jobs themselves."""
+    with Presence(workspace.database, "worker", 1):
+        yield
 
 
 class Job:
@@ -119,6 +129,16 @@ def test_a_failure_is_told_in_the_teachers_language_and_trying_again_pays_only_f
     do_jobs(site.workspace)
     assert len(find_exam(site.workspace, job.id).exam.questions) == 3
     assert len(requests_to("write", provider)) == 3 + 1
+
+
+def test_a_refused_key_from_the_settings_page_is_to_be_mended_there(site, use_model):
+    use_model(Reply(status=401, error="Bad key."))
+    del os.environ["OPENAI_API_KEY"]
+    site.workspace.given = load_settings(token=TOKEN)
+    replace_saved(site.workspace.database, {"openai_api_key": "saved-key"})
+    job = Job(site, count_single_choice=1)
+    do_jobs(site.workspace)
+    assert find_job(site.workspace, job.id).error.endswith("). Check the key under Settings.")
 
 
 def test_a_job_whose_model_is_turned_off_fails_and_can_be_tried_with_the_builtin_writer(site, use_model):

@@ -1,6 +1,6 @@
-"""Jobs, what they work from, and how far they have come."""
+"""Jobs, what they work from, how far they have come, and the processes that do them."""
 
-from sqlalchemy import JSON, Column, Double, ForeignKey, Integer, LargeBinary, String, Table, Text
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, ForeignKey, Integer, LargeBinary, String, Table, Text
 
 from examsmith.store.tables import metadata
 
@@ -43,4 +43,24 @@ job_files = Table(
     Column("job_id", String(64), ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
     Column("name", Text, primary_key=True),
     Column("data", LargeBinary, nullable=False),
+)
+
+processes = Table(
+    "processes",
+    metadata,
+    Column("id", String(64), primary_key=True),
+    Column("slots", Integer, nullable=False),
+    Column("seen_at", Double, nullable=False),
+    info={"passing": True},
+)
+
+places = Table(
+    "places",
+    metadata,
+    Column("process_id", String(64), ForeignKey("processes.id", ondelete="CASCADE"), primary_key=True),
+    Column("number", BigInteger, primary_key=True),
+    Column("model", Text, nullable=False),
+    Column("is_granted", Boolean, nullable=False),
+    Column("due_at", Double, nullable=False),
+    info={"passing": True},
 )

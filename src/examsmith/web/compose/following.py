@@ -9,7 +9,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 from sse_starlette import EventSourceResponse
 
-from examsmith.errors import NotFoundError
+from examsmith.errors import NotFoundError, UnavailableError
 from examsmith.exam import Exam
 from examsmith.service import jobs
 from examsmith.service.configuration import has_model
@@ -21,6 +21,7 @@ from examsmith.web.shell.pages import fragment, go_to, render
 from examsmith.web.shell.workspace import Here
 
 _POLL_SECONDS = 0.2
+_LOST_SECONDS = 1
 
 router = APIRouter()
 
@@ -54,7 +55,13 @@ def job_events(request: Request, workspace: Here, job_id: str) -> Response:
         view = None
         with suppress(NotFoundError):
             while True:
-                view, changed = await asyncio.to_thread(news, view)
+                try:
+                    view, changed = await asyncio.to_thread(news, view)
+                except UnavailableError:
+                    view = None  # The news that ends the wait is then all there is, and is sent even if it is old.
+                    yield {"event": "lost", "data": "{}"}
+                    await asyncio.sleep(_LOST_SECONDS)
+                    continue
                 if view.job.status != "running" or view.job.workflow_id != workflow_id:
                     break
                 if changed:

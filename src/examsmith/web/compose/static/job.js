@@ -25,6 +25,7 @@ function follow() {
     lost.hidden = true;
     show(JSON.parse(data));
   });
+  source.addEventListener("lost", () => (lost.hidden = false));
   source.addEventListener("ended", () => {
     source.close();
     location.reload();

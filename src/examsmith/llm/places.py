@@ -1,0 +1,43 @@
+"""The provider's concurrency limit, where several processes share it. Every request takes a place."""
+
+from collections.abc import Iterator
+from contextlib import AbstractAsyncContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
+from typing import Protocol
+
+from examsmith.llm.providers import Provider
+
+
+class Places(Protocol):
+    def place(self, model: str, limit: int, *, can_wait: bool) -> AbstractAsyncContextManager[None]:
+        """Wait until this is one of at most `limit` requests to the model. Any thread and event loop may ask."""
+
+
+# Of the process, so that no thread, tool or workspace in it can get around the limit.
+_shared: list[Places] = []
+_can_wait: ContextVar[bool] = ContextVar("can_wait", default=False)
+
+
+@contextmanager
+def sharing(places: Places) -> Iterator[None]:
+    _shared.append(places)
+    try:
+        yield
+    finally:
+        _shared.remove(places)
+
+
+@contextmanager
+def in_the_background() -> Iterator[None]:
+    """Nobody sits waiting for the requests made in here, so others go first."""
+    token = _can_wait.set(True)
+    try:
+        yield
+    finally:
+        _can_wait.reset(token)
+
+
+def shared_place(provider: Provider) -> AbstractAsyncContextManager[None]:
+    if not _shared:
+        return nullcontext()
+    return _shared[-1].place(provider.name, provider.concurrency, can_wait=_can_wait.get())
