@@ -1,15 +1,15 @@
 import asyncio
-import sqlite3
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
 import pytest
+from sqlalchemy import text
 
 from examsmith.errors import InputError, ModelSetupError
 from examsmith.service import Request, generate
+from examsmith.service.workspace import open_database
 from examsmith.settings import load_settings
-from examsmith.store.database import Database
 from examsmith.store.documents import load_document
 from examsmith.store.exams import load_exam
 from examsmith.store.traces import load_spans
@@ -25,7 +25,7 @@ def run(settings=None, on_progress=None, **options):
 
 
 def trace(workflow_id):
-    with closing(Database(load_settings().home)) as database:
+    with closing(open_database(load_settings())) as database:
         return load_spans(database, workflow_id)
 
 
@@ -58,7 +58,7 @@ def test_bytes_that_a_shell_could_not_decode_do_not_sink_the_run():
 
 def test_the_exam_is_stored_with_its_brief_material_and_trace():
     result = run(sources=[saved()], types="single_choice:2", subject="Geography")
-    with closing(Database(load_settings().home)) as database:
+    with closing(open_database(load_settings())) as database:
         stored = load_exam(database, result.exam.id)
         passages = {passage.id for passage in load_document(database, stored.document_id).passages}
     assert (stored.exam, stored.brief.subject, stored.workflow_id) == (result.exam, "Geography", result.workflow_id)
@@ -89,9 +89,9 @@ def test_a_run_that_writes_nothing_is_traced_as_failed():
 def test_a_fatal_error_fails_its_step_and_cancels_the_rest():
     with scripted_model([Reply(status=401, error="No"), Reply(stall=60)]), pytest.raises(ModelSetupError):
         run(text=ENGLISH, count=3)
-    with closing(sqlite3.connect("home/examsmith.db")) as connection:
+    with closing(open_database(load_settings())) as database, database.reading() as connection:
         query = "SELECT status FROM spans WHERE name = 'generate' OR name LIKE 'question%'"
-        assert Counter(status for (status,) in connection.execute(query)) == {"failed": 2, "cancelled": 2}
+        assert Counter(connection.scalars(text(query))) == {"failed": 2, "cancelled": 2}
 
 
 def test_progress_counts_the_finished_slots():

@@ -34,8 +34,12 @@ def refuse_unknown(revision: str, name: str) -> None:
     if revision in revisions():
         return
     if revision.isdecimal() and len(revision) == len(latest()):
-        raise ExamsmithError(_("{path} was written by a newer Examsmith. Upgrade to open it.", path=name))
+        raise newer(name)
     raise ExamsmithError(_("{path} belongs to another program. Give Examsmith a database of its own.", path=name))
+
+
+def newer(name: str) -> ExamsmithError:
+    return ExamsmithError(_("{path} was written by a newer Examsmith. Upgrade to open it.", path=name))
 
 
 def upgrade(connection: Connection, revision: str = "head") -> None:

@@ -66,6 +66,7 @@ def test_a_browser_without_the_token_is_asked_for_it_and_told_of_a_wrong_one():
     assert ("not the token" in second.text, "guess-4711" in second.text) == (True, False)
 
 
+@pytest.mark.sqlite
 def test_the_token_made_at_the_first_start_is_kept():
     tokens = []
     for home in ("one", "one", "two"):

@@ -1,0 +1,3 @@
+from tests.support.web import site, workspace
+
+__all__ = ["site", "workspace"]

@@ -1,0 +1,94 @@
+"""A little of everything that a teacher and a class can store."""
+
+from dataclasses import dataclass
+
+from examsmith.service import interviews
+from examsmith.service.editing import delete_question
+from examsmith.service.learners import enrol
+from examsmith.service.ordering import Received, order_exam, order_in_words
+from examsmith.service.workspace import open_workspace
+from examsmith.settings import load_settings
+from examsmith.store.caches import VectorCache
+from examsmith.store.copying import lasting_tables
+from examsmith.store.exams import load_exam
+from tests.support.exams import english_exam
+from tests.support.generating import CHINESE, ENGLISH, scripted_model
+from tests.support.giving import Published
+from tests.support.interviewing import SWEAT_ANSWER, Sitting, water
+from tests.support.jobs import do_jobs
+
+
+@dataclass(frozen=True)
+class Term:
+    """What leads to each thing."""
+
+    given_exam: str
+    publication: str
+    roster_publication: str
+    submitted_secret: str
+    answering_secret: str
+    written_exam: str
+    unfinished_exam: str
+    handout: str
+    interview: str
+    interviewed_secret: str
+
+
+def teach_a_term(site):
+    workspace = site.workspace
+    published = Published(site, english_exam(), label="Class 3", answers_show="submitted", score_shows=True)
+    submitted = published.sit("Student A", 1, [0, 2], 1, ["N", "kilo"], "2.5", "Inertia keeps the passenger moving.")
+    published.sit("学生乙", 0, [0], 1, ["newton", "kg"], "4", "不知道")
+    answering = published.start("Student C")
+    answering.save(4, "牛顿", "kg")
+    for path, fields in {
+        "questions/6/suggestions": {},
+        f"attempts/{submitted.attempt_id}/marks/6": {"points": 2},
+        "questions/4/accept": {"parts": ["kilo"], "blank": 1},
+    }.items():
+        response = published.post(path, **fields)
+        assert response.status_code == 200, response.text
+    with_roster = Published(site, english_exam(), roster="001\t学生丁\n002\t学生戊")
+    written, unfinished = _write_exams()
+    delete_question(workspace, written, load_exam(workspace.database, written).exam.questions[-1].id)
+    VectorCache(workspace.database).put_vectors({"a sentence": bytes(range(256))})
+    return Term(
+        published.exam.id,
+        published.code,
+        with_roster.code,
+        *(student.browser.cookies["examsmith_learner"] for student in (submitted, answering)),
+        written,
+        unfinished,
+        *_interview(workspace),
+    )
+
+
+def rows_in(database):
+    """Every row that lasts, by table, in an order that does not depend on the database."""
+    with database.snapshot() as connection:
+        return {table.name: sorted(connection.execute(table.select()), key=repr) for table in lasting_tables()}
+
+
+def _write_exams():
+    """One is finished, one is under way, and one waits for the assistant."""
+    with scripted_model(), open_workspace(load_settings()) as workspace:
+        written = order_exam(workspace, Received(text=CHINESE), {"count": 4}, "zh")
+        do_jobs(workspace)
+        unfinished = order_exam(workspace, Received(text=ENGLISH), {"count": 4}, "en")
+        do_jobs(workspace, most_slots=2)
+        order_in_words(workspace, Received(text=ENGLISH), "Three easy questions", "en")
+    return written.id, unfinished.id
+
+
+def _interview(workspace):
+    interviews.save_rubric(workspace, {"hint_cost": 25})
+    learner, secret = enrol(workspace, "Student F")
+    material = water(workspace)
+    topic = interviews.offer(workspace, learner, material, "en").topics[0].id
+    handout = interviews.hand_out(
+        workspace, interviews.options_of(material=material, topics=[topic], length=1), "Water"
+    )
+    sitting = Sitting(workspace, learner, interviews.start_from_handout(workspace, learner, handout.code))
+    sitting.turn()
+    sitting.say(SWEAT_ANSWER)
+    return handout.code, sitting.id, secret
