@@ -1,4 +1,4 @@
-"""What each release stored still opens, whole. The folders beside this file are never changed."""
+"""What each release offered is still there, and what it stored opens whole. The folders beside this file are never changed."""
 
 import csv
 import json
@@ -21,6 +21,7 @@ from examsmith.settings import load_settings
 from examsmith.store import exams, schema
 from examsmith.store.copying import lasting_tables
 from examsmith.store.documents import load_document
+from tests.released.surface import surface
 from tests.support.command import examsmith
 from tests.support.generating import scripted_model
 from tests.support.giving import Sitter, soup_of
@@ -66,6 +67,12 @@ def test_the_tables_of_today_have_a_release():
     """After a new migration, raise the version and run `python -m tests.released.write`."""
     with closing(sqlite3.connect(f"{(RELEASES[-1] / 'examsmith.db').as_uri()}?immutable=1", uri=True)) as newest:
         assert newest.execute("SELECT version_num FROM alembic_version").fetchall() == [(schema.latest(),)]
+
+
+def test_no_name_flag_variable_route_or_tool_has_gone(release):
+    with open_workspace(None) as workspace:
+        today = surface(Site(workspace))
+    assert [line for line in (release / "surface.txt").read_text("utf-8").splitlines() if line not in today] == []
 
 
 @pytest.mark.sqlite

@@ -1,4 +1,4 @@
-"""Write what this version stores into a new folder here, to be committed and never changed.
+"""Write what this version stores and offers into a new folder here, to be committed and never changed.
 
 python -m tests.released.write
 """
@@ -17,6 +17,7 @@ from examsmith import __version__
 from examsmith.service.workspace import open_workspace
 from examsmith.settings import load_settings
 from examsmith.store.exams import load_exam
+from tests.released.surface import surface
 from tests.support.command import examsmith
 from tests.support.term import teach_a_term
 from tests.support.web import TOKEN, Site
@@ -43,7 +44,9 @@ def write(target):
     """In the current folder, with the settings that the environment gives."""
     target.mkdir()
     with open_workspace(load_settings(token=TOKEN)) as workspace:
-        term = teach_a_term(Site(workspace))
+        site = Site(workspace)
+        (target / "surface.txt").write_text("\n".join([*surface(site), ""]), encoding="utf-8")
+        term = teach_a_term(site)
         exam = load_exam(workspace.database, term.given_exam).exam
     (target / "term.json").write_text(json.dumps(asdict(term), indent=2) + "\n", encoding="utf-8")
     with closing(sqlite3.connect(workspace.database.path)) as database:
