@@ -31,7 +31,7 @@ def test_a_child_left_running_neither_holds_up_the_case_nor_outlives_it():
 
 
 def test_without_process_groups_as_on_windows_the_tree_is_ended(monkeypatch):
-    monkeypatch.delattr(os, "killpg")
+    monkeypatch.setattr(os, "killpg", lambda *_group: None, raising=False)
     with subprocess.Popen([sys.executable, "-S", "-c", WITH_CHILDREN], stdout=subprocess.PIPE) as agent:
         children = agent.stdout.readline().split()
         end_tree(agent.pid)

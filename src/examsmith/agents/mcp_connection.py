@@ -7,7 +7,7 @@ import uuid
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO, cast
 
 import anyio
 import httpx2
@@ -99,7 +99,7 @@ class Connection:
             encoding_error_handler="replace",
         )
         try:
-            async with stdio_client(parameters, self._stderr) as streams:
+            async with stdio_client(parameters, cast("TextIO", self._stderr)) as streams:
                 try:
                     yield streams
                 finally:

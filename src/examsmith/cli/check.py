@@ -20,6 +20,7 @@ from examsmith.cli.terminal import (
     show,
     show_json,
 )
+from examsmith.cli.windows import with_wildcards
 
 if TYPE_CHECKING:
     from examsmith.exam import Question
@@ -32,7 +33,12 @@ def check(
     quiz: Annotated[Path, Argument(metavar="QUIZ", help="An exam file, or a quiz in any format that Examsmith reads.")],
     sources: Annotated[
         list[str] | None,
-        Option("--source", metavar="SOURCE", help="The material: a file, folder or URL. Repeat for more."),
+        Option(
+            "--source",
+            metavar="SOURCE",
+            help="The material: a file, folder or URL. Repeat for more.",
+            callback=with_wildcards,
+        ),
     ] = None,
     from_format: options.From = None,
     outputs: Annotated[

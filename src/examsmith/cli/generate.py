@@ -15,8 +15,9 @@ from examsmith.cli.terminal import (
     run_interruptibly,
     say,
     settings_from,
-    show_file,
+    show_json_file,
 )
+from examsmith.cli.windows import with_wildcards
 
 if TYPE_CHECKING:
     from examsmith.exam import Exam
@@ -25,7 +26,9 @@ if TYPE_CHECKING:
 
 
 def generate(
-    sources: Annotated[list[str] | None, Argument(metavar="SOURCE", help="Files, folders or URLs.")] = None,
+    sources: Annotated[
+        list[str] | None, Argument(metavar="SOURCE", help="Files, folders or URLs.", callback=with_wildcards)
+    ] = None,
     text: Annotated[str | None, Option(help="Material, pasted in.")] = None,
     topics: Annotated[
         list[str] | None, Option("--topic", metavar="TOPIC", help="Ask about this. Repeat for more.")
@@ -112,7 +115,7 @@ def generate(
         exam = result.exam
         _summarise(result, has_writer=has_writer)
         if as_json:
-            show_file(exam_file.write(exam).data)
+            show_json_file(exam_file.write(exam).data)
         if not outputs and exam.questions:
             outputs = default_outputs(_name_for(exam, request), Path(), forms=forms)
         lost = bool(outputs) and save_outputs(exam, outputs or (), forms=forms, as_json=as_json)

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from examsmith.cli import options
 from examsmith.cli.terminal import in_users_language, run_interruptibly, say, settings_from, show_json
+from examsmith.cli.windows import with_wildcards
 
 if TYPE_CHECKING:
     from examsmith.language import LanguageCode
@@ -17,7 +18,10 @@ if TYPE_CHECKING:
 
 def interview(
     sources: Annotated[
-        list[str] | None, Argument(metavar="SOURCE", help="Files, folders or URLs. [default: the bundled NLP course]")
+        list[str] | None,
+        Argument(
+            metavar="SOURCE", help="Files, folders or URLs. [default: the bundled NLP course]", callback=with_wildcards
+        ),
     ] = None,
     topics: Annotated[
         list[str] | None,

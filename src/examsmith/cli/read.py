@@ -6,10 +6,11 @@ from typer import Argument
 
 from examsmith.cli import options
 from examsmith.cli.terminal import in_users_language, say, show, show_json
+from examsmith.cli.windows import with_wildcards
 
 
 def read(
-    sources: Annotated[list[str], Argument(metavar="SOURCE", help="Files, folders or URLs.")],
+    sources: Annotated[list[str], Argument(metavar="SOURCE", help="Files, folders or URLs.", callback=with_wildcards)],
     pages: options.Pages = None,
     sections: options.Sections = None,
     as_json: options.Json = False,

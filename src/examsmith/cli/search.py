@@ -7,11 +7,12 @@ from typer import Argument, Option
 
 from examsmith.cli import options
 from examsmith.cli.terminal import in_users_language, progress_bars, say, settings_from, show, show_json
+from examsmith.cli.windows import with_wildcards
 
 
 def search(
     query: Annotated[str, Argument(metavar="QUERY", help="A topic or a question, in either language.")],
-    sources: Annotated[list[str], Argument(metavar="SOURCE", help="Files, folders or URLs.")],
+    sources: Annotated[list[str], Argument(metavar="SOURCE", help="Files, folders or URLs.", callback=with_wildcards)],
     limit: Annotated[int, Option("--limit", "-n", metavar="N", min=1, help="Passages to show.")] = 5,
     pages: options.Pages = None,
     sections: options.Sections = None,

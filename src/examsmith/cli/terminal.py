@@ -16,6 +16,9 @@ from pathlib import Path
 from types import FrameType
 from typing import TYPE_CHECKING, TextIO, TypeVar
 
+from examsmith.cli.windows import fit_for_any_pipe
+from examsmith.errors import ExamsmithError
+
 if TYPE_CHECKING:
     from examsmith.service.progress import Progress
     from examsmith.settings import Settings
@@ -96,16 +99,16 @@ def show(text: str) -> None:
 
 
 def show_json(value: object) -> None:
-    show_file((json.dumps(value, ensure_ascii=False, indent=2) + "\n").encode(errors="backslashreplace"))
+    show_json_file((json.dumps(value, ensure_ascii=False, indent=2) + "\n").encode(errors="backslashreplace"))
 
 
-def show_file(data: bytes) -> None:
-    """Print a UTF-8 file. Into a pipe it goes byte for byte, with no line end changed."""
+def show_json_file(data: bytes) -> None:
+    """Into a pipe it goes with no line end changed."""
     if sys.stdout.isatty() or not hasattr(sys.stdout, "buffer"):
         show(data.decode().removesuffix("\n"))
         return
     with _unless_closed(sys.stdout):
-        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.write(fit_for_any_pipe(data.decode()).encode())
 
 
 def say(text: str) -> None:
@@ -131,10 +134,15 @@ def _unless_closed(stream: TextIO) -> Iterator[None]:
         yield
         stream.flush()
     except OSError as error:
-        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows reports a closed pipe as the second.
-            raise
         with Path(os.devnull).open("wb") as nowhere:
             os.dup2(nowhere.fileno(), stream.fileno())
+        # Windows reports a closed pipe as the second.
+        if stream is sys.stdout and error.errno not in (errno.EPIPE, errno.EINVAL):
+            from examsmith.language import _
+            from examsmith.language.causes import cause_of
+
+            with in_users_language():
+                raise ExamsmithError(_("Cannot write the output: {cause}.", cause=cause_of(error))) from None
 
 
 @contextmanager

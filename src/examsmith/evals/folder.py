@@ -19,6 +19,7 @@ from examsmith.evals.options import FORMAT_VERSION, Checkpoint
 from examsmith.evals.results import CaseResult, Results, ValidatorCall
 from examsmith.language import _
 from examsmith.language.encoding import decode
+from examsmith.material.disk import is_forbidden_on_windows, move_over
 from examsmith.material.gathering import contents
 
 Record = TypeVar("Record", bound=BaseModel)
@@ -149,8 +150,8 @@ class RunFolder:
 
 def is_reserved(question_id: str) -> bool:
     """Whether a workspace of this name would clash with the run's own files, or be a device on Windows."""
-    pattern = r"logs|checkpoint\.json|results_.*\.json|.*_eval|(con|prn|aux|nul|com\d|lpt\d)(\..*)?"
-    return bool(re.fullmatch(pattern, question_id, re.IGNORECASE))
+    pattern = r"logs|checkpoint\.json|results_.*\.json|.*_eval"
+    return bool(re.fullmatch(pattern, question_id, re.IGNORECASE)) or is_forbidden_on_windows(question_id)
 
 
 def write_record(path: Path, record: BaseModel) -> None:
@@ -161,7 +162,7 @@ def write_record(path: Path, record: BaseModel) -> None:
             file.write(record.model_dump_json(indent=2).encode() + b"\n")
             file.flush()
             os.fsync(file.fileno())
-        temporary.replace(path)
+        move_over(temporary, path)
     except BaseException:
         temporary.unlink(missing_ok=True)
         raise

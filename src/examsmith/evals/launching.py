@@ -3,7 +3,6 @@
 import os
 import re
 import shlex
-import subprocess
 import sysconfig
 from pathlib import Path
 
@@ -29,9 +28,25 @@ def anchored_command(command: str, directory: Path) -> str:
     for number, found in reversed(list(enumerate(_leading_words(command)))):
         word = found[0].strip("\"'")
         if (path := anchored(word, directory, is_program=not number)) != word:
-            spelled = subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(path)
-            command = command[: found.start()] + spelled + command[found.end() :]
+            command = command[: found.start()] + for_shell(path) + command[found.end() :]
     return command
+
+
+def for_shell(word: str) -> str:
+    return for_cmd(word) if os.name == "nt" else shlex.quote(word)
+
+
+def for_cmd(word: str) -> str:
+    """`list2cmdline` quotes for a program alone, and leaves `&`, `<` and `(` for cmd.exe to act on."""
+    if re.fullmatch(r"[\w.:\\/-]+", word):
+        return word
+    # The program reads backslashes before a quote as escapes. To both, two quotes inside quotes are one.
+    return '"' + re.sub(r'(\\*)("|\Z)', r"\1\1\2\2", word) + '"'
+
+
+def is_batch_file(program: str) -> bool:
+    """As npm installs Claude Code on Windows. Its arguments pass through cmd.exe, however it is started."""
+    return os.name == "nt" and program.lower().endswith((".cmd", ".bat"))
 
 
 def program_of(command: str) -> str:

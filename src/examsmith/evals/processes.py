@@ -9,14 +9,21 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from examsmith.errors import InputError
+from examsmith.evals.launching import for_cmd, is_batch_file
+from examsmith.language.encoding import decode
+
 _MOST_KEPT = 10_000_000
 _LAST_OUTPUT_WAIT = 2.0
 
 _OWN_GROUP: dict[str, Any]
+_AGENT: dict[str, Any]
 if sys.platform == "win32":
     _OWN_GROUP = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    _CREATE_SUSPENDED = 4  # It must start nothing before it is in its job.
+    _AGENT = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | _CREATE_SUSPENDED}
 else:
-    _OWN_GROUP = {"start_new_session": True}
+    _OWN_GROUP = _AGENT = {"start_new_session": True}
 
 
 class Output(asyncio.SubprocessProtocol):
@@ -65,7 +72,14 @@ class Output(asyncio.SubprocessProtocol):
         self.ended.set()
 
     def _text(self, fd: int) -> str:
-        return self._printed[fd].decode(errors="replace").replace("\r\n", "\n").removeprefix("\ufeff")
+        printed = bytes(self._printed[fd])
+        try:
+            text = printed.decode()
+        except UnicodeDecodeError:
+            text = printed.decode(errors="replace")
+            with suppress(InputError):  # The programs of Windows print in its code page, such as GBK.
+                text = decode(printed, "")
+        return text.replace("\r\n", "\n").removeprefix("\ufeff")
 
 
 class Processes:
@@ -90,20 +104,24 @@ class Processes:
     ) -> int:
         """The exit status. A command that is a string goes to the shell. Cancelling this ends the whole tree."""
         from examsmith.evals.reaper import end_tree
+        from examsmith.evals.windows_job import in_a_job
 
         loop = asyncio.get_running_loop()
         # A file, so that a program which never reads its input cannot block us.
         with self.scratch() as scratch, tempfile.TemporaryFile(dir=scratch) as file:
             file.write(stdin.encode())
             file.seek(0)
-            settings: dict[str, Any] = {"stdin": file, "cwd": folder, "env": variables, **_OWN_GROUP}
+            settings: dict[str, Any] = {"stdin": file, "cwd": folder, "env": variables, **_AGENT}
+            if not isinstance(command, str) and is_batch_file(command[0]):
+                command = " ".join(map(for_cmd, command))
             if isinstance(command, str):
                 process, _output = await loop.subprocess_shell(lambda: output, command, **settings)
             else:
                 process, _output = await loop.subprocess_exec(lambda: output, *command, **settings)
             self._tell(f"+{process.get_pid()}")
             try:
-                await output.ended.wait()
+                with in_a_job(process.get_pid()):
+                    await output.ended.wait()
             finally:
                 end_tree(process.get_pid())
                 self._tell(f"-{process.get_pid()}")

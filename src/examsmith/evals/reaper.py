@@ -28,8 +28,8 @@ def end_tree(pid: int) -> None:
 
 
 def _end_group(leader: int) -> None:
-    """Windows has no groups to kill, and there the tree is all that can be found."""
-    if hasattr(os, "killpg"):
+    """Windows has no groups to kill. There, a job object finds what has left the tree."""
+    if sys.platform != "win32":
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(leader, signal.SIGKILL)
 

@@ -2,12 +2,14 @@
 
 import os
 import stat
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from examsmith.language import _
+from examsmith.material.disk import move_over
 
 LARGEST_FILE = 20_000_000
 MOST_FILES = 5000
@@ -38,7 +40,7 @@ def remove(path: Path) -> None:
         # Unlike `rmtree`, this copes with what an agent has made read-only.
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".", ignore_cleanup_errors=True) as bin_:
             path.chmod(stat.S_IRWXU)
-            path.rename(Path(bin_, path.name))
+            move_over(path, Path(bin_, path.name))
     else:
         path.unlink(missing_ok=True)
 
@@ -49,7 +51,7 @@ def regular_files(folder: Path) -> dict[str, Path]:
     folders = [] if folder.is_symlink() else [folder]
     for current in folders:
         for entry in _entries(current):
-            if entry.is_dir(follow_symlinks=False) and entry.name not in _NOT_WORK:
+            if entry.is_dir(follow_symlinks=False) and entry.name not in _NOT_WORK and not _is_junction(entry):
                 folders.append(Path(entry))
             elif entry.is_file(follow_symlinks=False):
                 files[Path(entry).relative_to(folder).as_posix()] = Path(entry)
@@ -97,6 +99,13 @@ def _entries(folder: Path) -> list[os.DirEntry[str]]:
     except OSError:
         return []
     return sorted(named, key=lambda entry: entry.name)
+
+
+def _is_junction(entry: os.DirEntry[str]) -> bool:
+    """A link to a folder that any Windows user may make, and that Python does not count as a link."""
+    return (
+        sys.platform == "win32" and entry.stat(follow_symlinks=False).st_reparse_tag == stat.IO_REPARSE_TAG_MOUNT_POINT
+    )
 
 
 def _holds(path: Path, data: bytes | None) -> bool:

@@ -1,5 +1,7 @@
 """Exams in and out of files."""
 
+import errno
+import os
 import re
 import shutil
 import uuid
@@ -18,6 +20,7 @@ from examsmith.exam.results import letter
 from examsmith.formats.registry import Format, Read, format_for, read_quiz
 from examsmith.language import _
 from examsmith.language.causes import cause_of
+from examsmith.material import disk
 from examsmith.material.gathering import contents
 
 DEFAULT_SUFFIXES = (".json", ".md", ".html")
@@ -95,6 +98,8 @@ def pack_exam(exam: Exam, suffix: str, forms: int = 1) -> Packed:
     if not exam.questions:
         raise InputError(_("This exam has no questions yet. Add one first."))
     base, versions = _stem(exam.title) or "exam", _versions(exam, forms)
+    if disk.is_forbidden_on_windows(base):  # Whatever the server is, the browser may be there.
+        base += "-exam"
     kind, exam_file = format_for(f"exam{suffix}"), format_for("", "json")
     files = _render(versions, Path(base + suffix if suffix.startswith(".") else f"{base}-{suffix}"), kind)
     losses = [f"{file.path()}: {loss}" if forms > 1 else loss for file in files for loss in file.losses]
@@ -117,6 +122,9 @@ def check_outputs(outputs: Sequence[Path], inputs: Sequence[str | Path], format:
 
 
 def check_writable(output: Path, inputs: Sequence[str | Path]) -> None:
+    if disk.ON_WINDOWS and disk.is_forbidden_on_windows(output):
+        message = _("Windows does not allow this name. Choose another, with none of {signs}")
+        raise InputError(message.format(signs=" ".join(disk.FORBIDDEN_SIGNS)), source=str(output))
     with _naming_failure(output):
         if output.is_dir():
             raise InputError(_("This is a folder. Name a file in it."), source=str(output))
@@ -126,6 +134,8 @@ def check_writable(output: Path, inputs: Sequence[str | Path]) -> None:
             raise InputError(_("A part of this path is a file and not a folder. Choose another."), source=str(output))
         if any(_is_same_file(output, source) for source in inputs):
             raise InputError(_("This would overwrite the input. Choose another name."), source=str(output))
+        if disk.ON_WINDOWS and output.exists():
+            output.open("r+b").close()  # One that is open in Word, or read-only, cannot be replaced there.
 
 
 def default_outputs(name: str, folder: Path, *, forms: int = 1) -> list[Path]:
@@ -182,8 +192,9 @@ def _is_taken(file: _File, number: int) -> bool:
     """A file that already holds these very bytes is no obstacle, so running a command twice leaves one set."""
     path = file.path(number)
     with _naming_failure(path):
-        if path.is_file() and path.stat().st_size == len(file.data):
-            return path.read_bytes() != file.data
+        with suppress(PermissionError):  # It is open in Word.
+            if path.is_file() and path.stat().st_size == len(file.data):
+                return path.read_bytes() != file.data
         return path.exists() or path.is_symlink()
 
 
@@ -209,12 +220,15 @@ def _write_together(files: dict[Path, bytes]) -> None:
         for path, temporary in staged.items():
             with _naming_failure(path):
                 temporary.parent.mkdir(parents=True, exist_ok=True)
-                temporary.write_bytes(files[path])
+                with temporary.open("wb") as file:
+                    file.write(files[path])
+                    file.flush()
+                    os.fsync(file.fileno())
                 if path.exists():
                     shutil.copymode(path, temporary)  # A key that was private stays so.
         for path, temporary in staged.items():
             with _naming_failure(path):
-                temporary.replace(path.resolve())
+                disk.move_over(temporary, path.resolve())
     finally:
         for temporary in staged.values():
             with suppress(OSError):
@@ -226,7 +240,8 @@ def _naming_failure(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        message = _(
-            "Cannot write {path}: {cause}. Close it if it is open, or choose another.", path=path, cause=cause_of(error)
-        )
-        raise ExamsmithError(message) from None
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            message = _("Cannot write {path}: {cause}. Free some space on that disk, and try again.")
+        else:
+            message = _("Cannot write {path}: {cause}. Close it if it is open, or choose another.")
+        raise ExamsmithError(message.format(path=path, cause=cause_of(error))) from None

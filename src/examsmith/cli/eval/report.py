@@ -1,9 +1,6 @@
 """A run's results, for the terminal."""
 
-import os
 import re
-import shlex
-import subprocess
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -97,8 +94,9 @@ def shortfalls(results: "Results", folder: Path) -> Iterator[str]:
 
 
 def resuming(folder: Path) -> str:
-    words = ["examsmith", "eval", "run", "--checkpoint", str(folder)]
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    from examsmith.evals.launching import for_shell
+
+    return f"examsmith eval run --checkpoint {for_shell(str(folder))}"
 
 
 def _name(case: "CaseResult", repeats: int) -> str:

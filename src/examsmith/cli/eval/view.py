@@ -20,8 +20,11 @@ def view(
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the link.")] = False,
 ) -> None:
     """Look through a run in the browser."""
+    import asyncio
+
     from examsmith.language import _
     from examsmith.web.evaluations.app import create_viewer
+    from examsmith.web.event_loop import new_event_loop
     from examsmith.web.listening import listener, server_for, stopping_quietly
 
     with in_users_language():
@@ -33,4 +36,5 @@ def view(
             show(link)
             if not no_browser:
                 open_browser(link)
-            server.run([listening])
+            with asyncio.Runner(loop_factory=new_event_loop) as runner:
+                runner.run(server.serve([listening]))

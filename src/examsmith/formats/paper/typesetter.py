@@ -60,7 +60,7 @@ def installed_fonts() -> typst.Fonts:
 
 
 def _compile(files: Mapping[str, bytes], **options: Any) -> bytes:
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:  # On Windows, a virus scanner may hold a file.
         root = Path(folder)
         for name, data in files.items():
             (root / name).write_bytes(data)

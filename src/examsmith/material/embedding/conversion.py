@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 
 from examsmith.language import marked
+from examsmith.material.disk import move_over
 from examsmith.material.embedding.folder import Manifest, UnusableModelError, checksum
 from examsmith.material.embedding.tokenizer import Tokenizer, convert_tokenizer
 
@@ -48,7 +49,7 @@ def convert(source: Path, target: Path) -> Manifest:
     try:
         manifest = _write(source, config, staging)
         shutil.rmtree(target, ignore_errors=True)
-        staging.rename(target)
+        move_over(staging, target)
     except OSError:
         raise
     except Exception as error:  # `tokenizers` reports a bad file as a bare Exception.
