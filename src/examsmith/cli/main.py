@@ -9,8 +9,10 @@ import typer
 
 from examsmith import __version__
 from examsmith.cli.ask import ask
+from examsmith.cli.backup import backup, restore
 from examsmith.cli.check import check
 from examsmith.cli.convert import convert
+from examsmith.cli.doctor import doctor
 from examsmith.cli.eval import app as evaluations
 from examsmith.cli.generate import generate
 from examsmith.cli.interview import interview
@@ -20,6 +22,8 @@ from examsmith.cli.read import read
 from examsmith.cli.search import search
 from examsmith.cli.serve import serve
 from examsmith.cli.terminal import BAD_INPUT, FAILED, INTERRUPTED, prepare_streams, say_error
+from examsmith.cli.windows import with_home
+from examsmith.cli.worker import worker
 from examsmith.errors import ExamsmithError, InputError
 
 app = typer.Typer(
@@ -30,8 +34,9 @@ app = typer.Typer(
     # That would happen here, before a command's `--help` is reached.
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110, "default_map": {"help": False}},
 )
-for command in (generate, read, search, check, convert, mark, serve, interview, ask, mcp):
+for command in (generate, read, search, check, convert, mark, serve, worker, interview, ask, mcp, backup, restore):
     app.command()(command)
+app.command()(doctor)
 app.add_typer(evaluations, name="eval")
 
 
@@ -61,6 +66,6 @@ def run(arguments: Sequence[str]) -> int:
 
 def main() -> None:
     prepare_streams()
-    status = run(sys.argv[1:])
+    status = run(with_home(sys.argv[1:]))
     gc.freeze()  # On its way out, Python would spend a fifth of a second searching the SDKs' modules for garbage.
     sys.exit(status)

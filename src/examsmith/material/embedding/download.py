@@ -7,8 +7,9 @@ longer than five seconds for a hub that is out of reach.
 import hashlib
 import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +17,7 @@ import httpx
 
 from examsmith.exam.identity import digest
 from examsmith.language import marked
+from examsmith.material.disk import move_over
 
 Progress = Callable[[int, int], None]
 
@@ -41,6 +43,20 @@ class _Weights:
 
 def download(base_url: str, folder: Path, patience: float, on_progress: Progress) -> None:
     """Fill `folder` with the model's files. The hub has `patience` seconds to show that it can serve them."""
+    with _client(patience) as client:
+        weights = _within(patience, lambda: _describe_weights(client, base_url))
+        _fetch_small_files(client, base_url, folder)
+        _fetch_weights(client, base_url, folder, weights, on_progress)
+
+
+def ask_for_weights(base_url: str, patience: float) -> None:
+    """Fail as `download` would at its first step, and keep nothing."""
+    with _client(patience) as client:
+        _within(patience, lambda: _describe_weights(client, base_url))
+
+
+@contextmanager
+def _client(patience: float) -> Iterator[httpx.Client]:
     try:
         client = httpx.Client(follow_redirects=True, timeout=max(patience, _STALL_SECONDS))
     except (ImportError, ValueError, OSError, httpx.InvalidURL):
@@ -48,9 +64,7 @@ def download(base_url: str, folder: Path, patience: float, on_progress: Progress
     client.headers.update({"User-Agent": "examsmith", "Accept-Encoding": "identity"})
     try:
         with client:
-            weights = _within(patience, lambda: _describe_weights(client, base_url))
-            _fetch_small_files(client, base_url, folder)
-            _fetch_weights(client, base_url, folder, weights, on_progress)
+            yield client
     except httpx.HTTPStatusError as error:
         raise DownloadError(f"HTTP {error.response.status_code}") from error
     except httpx.TimeoutException as error:
@@ -115,7 +129,7 @@ def _fetch_weights(client: httpx.Client, base_url: str, folder: Path, weights: _
     if not _is_whole(partial, weights):
         partial.unlink()
         raise DownloadError(marked("the file arrived damaged"))
-    partial.replace(folder / _WEIGHTS)
+    move_over(partial, folder / _WEIGHTS)
 
 
 def _append(client: httpx.Client, url: str, partial: Path, on_progress: Callable[[int], None]) -> None:

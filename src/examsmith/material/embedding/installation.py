@@ -28,14 +28,10 @@ def install_from_hub(
     name: str, endpoint: str, target: Path, on_progress: Callable[[int, int], None] | None = None
 ) -> Manifest:
     """Download and convert a model, unless the same way to it failed within the last day."""
-    endpoint = (endpoint if "://" in endpoint else f"https://{endpoint}").rstrip("/")
-    # Setting a mirror or a proxy is a new way, and is tried at once.
-    failure = target.with_name(f"{digest(name, endpoint, getproxies(), length=16)}.failed")
     with _lock(target):
         if manifest := sound_manifest(target):
             return manifest
-        if failure.exists() and abs(time.time() - failure.stat().st_mtime) < REMEMBER_SECONDS:
-            raise _not_downloaded(endpoint, failure.read_text(encoding="utf-8", errors="replace"))
+        refuse_failed_way(name, endpoint, target)
 
         from examsmith.material.embedding.download import DownloadError, InterruptedDownloadError
 
@@ -46,8 +42,14 @@ def install_from_hub(
                 _("the embedding model's download was interrupted. Run again, and it goes on where it stopped.")
             ) from None
         except (DownloadError, UnusableModelError) as error:
-            failure.write_text(str(error), encoding="utf-8")
+            _failure_file(name, endpoint, target).write_text(str(error), encoding="utf-8")
             raise _not_downloaded(endpoint, str(error)) from None
+
+
+def refuse_failed_way(name: str, endpoint: str, target: Path) -> None:
+    failure = _failure_file(name, endpoint, target)
+    if failure.exists() and abs(time.time() - failure.stat().st_mtime) < REMEMBER_SECONDS:
+        raise _not_downloaded(endpoint, failure.read_text(encoding="utf-8", errors="replace"))
 
 
 def fetch(
@@ -56,9 +58,9 @@ def fetch(
     """Download and convert. The originals stay only while a later run could go on from them."""
     from examsmith.material.embedding.download import download
 
-    originals = target.with_name(f"{target.name}.download")
+    originals = originals_of(target)
     try:
-        download(f"{endpoint}/{name}/resolve/main", originals, patience, on_progress or (lambda _done, _total: None))
+        download(files_url(name, endpoint), originals, patience, on_progress or (lambda _done, _total: None))
         from examsmith.material.embedding.conversion import convert
 
         manifest = convert(originals, target)
@@ -67,6 +69,28 @@ def fetch(
         raise
     shutil.rmtree(originals, ignore_errors=True)
     return manifest
+
+
+def originals_of(target: Path) -> Path:
+    return target.with_name(f"{target.name}.download")
+
+
+def files_url(name: str, endpoint: str) -> str:
+    return f"{_complete(endpoint)}/{name}/resolve/main"
+
+
+def host_of(endpoint: str) -> str:
+    """Without a mirror's password."""
+    return _complete(endpoint).partition("://")[2].rpartition("@")[2]
+
+
+def _complete(endpoint: str) -> str:
+    return (endpoint if "://" in endpoint else f"https://{endpoint}").rstrip("/")
+
+
+def _failure_file(name: str, endpoint: str, target: Path) -> Path:
+    """Setting a mirror or a proxy is a new way, and is tried at once."""
+    return target.with_name(f"{digest(name, _complete(endpoint), getproxies(), length=16)}.failed")
 
 
 def _lock(target: Path) -> FileLock:
@@ -80,7 +104,7 @@ def _not_downloaded(endpoint: str, cause: str) -> UnavailableError:
         _(
             "the embedding model could not be had from {host} ({cause}). Set HF_ENDPOINT to a mirror or "
             "EXAMSMITH_EMBEDDING_MODEL to the model's folder; otherwise it is tried again in a day.",
-            host=endpoint.partition("://")[2].rpartition("@")[2],
+            host=host_of(endpoint),
             cause=_(cause),
         )
     )

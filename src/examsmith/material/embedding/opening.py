@@ -6,6 +6,7 @@ from pathlib import Path
 
 from examsmith.exam.identity import digest
 from examsmith.language import _
+from examsmith.language.causes import cause_of
 from examsmith.material.embedding.embedder import Embedder, VectorCache
 from examsmith.material.embedding.folder import MANIFEST, Manifest, UnavailableError, UnusableModelError, sound_manifest
 from examsmith.settings import Settings
@@ -29,16 +30,16 @@ def open_embedder(
     try:
         if name.lower() == NO_MODEL:
             raise UnavailableError(_("EXAMSMITH_EMBEDDING_MODEL is `none`. Unset it to search by meaning too."))
-        if _HUB_NAME.fullmatch(name) and not Path(name).is_dir():
+        if is_on_hub(name):
             folder, manifest = _from_hub(name, settings, on_download)
         else:
-            folder, manifest = _from_folder(_expanded(name), settings.home)
+            folder, manifest = _from_folder(expanded(name), settings.home)
     except UnavailableError as error:
         reason = str(error)
     except OSError as error:
         reason = _(
             "the embedding model could not be read or stored ({cause}). Check the space and permissions of {path}.",
-            cause=error.strerror or error,
+            cause=cause_of(error),
             path=error.filename or settings.home,
         )
     else:
@@ -46,7 +47,28 @@ def open_embedder(
     return None, _("Working by words alone: {reason}", reason=reason)
 
 
-def _expanded(name: str) -> Path:
+def is_on_hub(name: str) -> bool:
+    return bool(_HUB_NAME.fullmatch(name)) and not Path(name).is_dir()
+
+
+def downloaded_folder(name: str, home: Path) -> Path:
+    return home / "models" / name.replace("/", "--")
+
+
+def converted_folder(source: Path, home: Path) -> Path:
+    """Where the conversion of a hub's files belongs. Raises `UnavailableError` if `source` does not hold them."""
+    if not source.is_dir():
+        raise bad_folder(source, _("there is no such folder"))
+    if (source / MANIFEST).exists() or (source / "model.bin").exists():
+        raise bad_folder(source, _("its files are damaged or are not a model"))
+    if missing := [name for name in _HUB_FILES if not (source / name).is_file()]:
+        raise bad_folder(source, _("it lacks {files}", files=", ".join(missing)))
+    versions = [(file.stat().st_size, file.stat().st_mtime_ns) for file in sorted(source.rglob("*.json"))]
+    weights = (source / "model.safetensors").stat()
+    return home / "models" / digest(str(source.resolve()), versions, weights.st_size, weights.st_mtime_ns, length=16)
+
+
+def expanded(name: str) -> Path:
     """No shell has expanded a `~` that came from `.env`."""
     try:
         return Path(name).expanduser()
@@ -55,7 +77,7 @@ def _expanded(name: str) -> Path:
 
 
 def _from_hub(name: str, settings: Settings, on_download: Callable[[int, int], None] | None) -> tuple[Path, Manifest]:
-    folder = settings.home / "models" / name.replace("/", "--")
+    folder = downloaded_folder(name, settings.home)
     if manifest := sound_manifest(folder):
         return folder, manifest
     if settings.offline:
@@ -74,15 +96,7 @@ def _from_folder(source: Path, home: Path) -> tuple[Path, Manifest]:
     """A converted model is used where it lies. A hub's files are converted into `home`, and left as they are."""
     if manifest := sound_manifest(source):
         return source, manifest
-    if not source.is_dir():
-        raise _bad_folder(source, _("there is no such folder"))
-    if (source / MANIFEST).exists() or (source / "model.bin").exists():
-        raise _bad_folder(source, _("its files are damaged or are not a model"))
-    if missing := [name for name in _HUB_FILES if not (source / name).is_file()]:
-        raise _bad_folder(source, _("it lacks {files}", files=", ".join(missing)))
-    versions = [(file.stat().st_size, file.stat().st_mtime_ns) for file in sorted(source.rglob("*.json"))]
-    weights = (source / "model.safetensors").stat()
-    folder = home / "models" / digest(str(source.resolve()), versions, weights.st_size, weights.st_mtime_ns, length=16)
+    folder = converted_folder(source, home)
     if manifest := sound_manifest(folder):
         return folder, manifest
     from examsmith.material.embedding.installation import install_from_folder
@@ -90,10 +104,10 @@ def _from_folder(source: Path, home: Path) -> tuple[Path, Manifest]:
     try:
         return folder, install_from_folder(source, folder)
     except UnusableModelError as error:
-        raise _bad_folder(source, _(str(error))) from None
+        raise bad_folder(source, _(str(error))) from None
 
 
-def _bad_folder(source: Path, cause: str) -> UnavailableError:
+def bad_folder(source: Path, cause: str) -> UnavailableError:
     return UnavailableError(
         _(
             "the embedding model in {folder} cannot be used ({cause}). Copy the model there again, or correct "

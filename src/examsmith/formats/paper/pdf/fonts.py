@@ -34,8 +34,16 @@ def families() -> dict[str, list[str]]:
     return {"song": song + hei, "hei": hei + song}
 
 
-def require_chinese_font(paper: str) -> None:
+def has_chinese_font() -> bool:
     # Any Chinese font has this character, and few Japanese ones do.
-    if HAN.search(paper) and typesetter.unprintable("这"):
-        remedy = _(_REMEDIES.get(platform, _ON_LINUX))
+    return not typesetter.unprintable("这")
+
+
+def how_to_get_chinese_font() -> str:
+    return _(_REMEDIES.get(platform, _ON_LINUX))
+
+
+def require_chinese_font(paper: str) -> None:
+    if HAN.search(paper) and not has_chinese_font():
+        remedy = how_to_get_chinese_font()
         raise ExamsmithError(_("A PDF of this exam needs a Chinese font. {remedy}, or write a .docx.", remedy=remedy))
