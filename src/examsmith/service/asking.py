@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import date
-from functools import partial
 
-from examsmith import tracing
 from examsmith.agents import Agent, Finished, Stopped
 from examsmith.agents.prompting import PROMPTS, language_of
+from examsmith.service.recording import traced
 from examsmith.service.workspace import Workspace
-from examsmith.store.traces import save_span
 
 
 @dataclass(frozen=True)
@@ -23,7 +21,7 @@ def instructions(first_question: str) -> str:
 
 
 async def answer(workspace: Workspace, agent: Agent, question: str) -> Answered:
-    with tracing.workflow("ask", partial(save_span, workspace.database)) as span:
+    with traced(workspace, "ask") as span:
         outcome = await agent.run(question)
         if isinstance(outcome, Stopped):
             span.fail(outcome.detail)

@@ -7,7 +7,6 @@ import asyncio
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 from examsmith import tracing
@@ -23,12 +22,12 @@ from examsmith.exam.identity import digest
 from examsmith.language import _, speaking
 from examsmith.material.document import Document
 from examsmith.service.checking import open_checker
+from examsmith.service.recording import traced
 from examsmith.service.request import Request, brief_of
 from examsmith.service.workspace import Workspace
 from examsmith.store.caches import QuestionCache
 from examsmith.store.documents import load_document, save_document
 from examsmith.store.exams import StoredExam, add_exam
-from examsmith.store.traces import save_span
 
 _LONGEST_WRITER = 60
 
@@ -65,7 +64,7 @@ class Review:
 
 async def start(workspace: Workspace, request: Request, document: Document) -> tuple[Draft, list[str]]:
     """Plan the slots, with no model. Beside the draft come the warnings about this run."""
-    with tracing.workflow("plan_exam", partial(save_span, workspace.database)):
+    with traced(workspace, "plan_exam"):
         embedder, no_embedder = workspace.embedder() if request.topics else (None, "")
         with tracing.step("plan"), tracing.tool("plan"):
             workshop = Workshop(guest=True, embedder=embedder)
@@ -108,7 +107,7 @@ async def submit(
                     step.fail(outcome.reason)
                 return outcome
 
-        with tracing.workflow("submit_questions", partial(save_span, workspace.database)), speaking(brief.language):
+        with traced(workspace, "submit_questions"), speaking(brief.language):
             checking = (check(draft.outcomes[number].slot, fields) for number, fields in written if fields["stem"])
             for outcome in await asyncio.gather(*checking):
                 _take(workspace, review, outcome)
@@ -124,7 +123,7 @@ async def finish(workspace: Workspace, blueprint_id: str) -> Exam:
     if not draft.questions:
         raise InputError(_("No question has been accepted yet. Hand some to submit_questions first."))
     brief = draft.blueprint.brief
-    with tracing.workflow("finish_exam", partial(save_span, workspace.database)) as run, speaking(brief.language):
+    with traced(workspace, "finish_exam") as run, speaking(brief.language):
         unfilled = {"reason": _("The assistant handed in no question that passed the checks.")}
         outcomes = [one if one.question else one.model_copy(update=unfilled) for one in draft.outcomes.values()]
         notices = (*draft.blueprint.notices, _provenance(list(draft.questions.values())))

@@ -16,10 +16,10 @@ from examsmith.llm.chat import Chat, open_chat
 from examsmith.material.document import Document
 from examsmith.service.material import Sources, read_document
 from examsmith.service.progress import Progress, Run
+from examsmith.service.recording import traced
 from examsmith.service.threads import call_back, off_loop
 from examsmith.service.workspace import OnProgress, Workspace, open_workspace
 from examsmith.settings import BUILTIN, Settings
-from examsmith.store.traces import save_span
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,7 +58,7 @@ async def check(
 async def check_against(workspace: Workspace, exam: Exam, read: Callable[[], Document] | None) -> Checked:
     """`read` gives the material. This computes as well as waits, so a server runs it through `off_loop`."""
     async with open_checker(workspace) as checker:
-        with tracing.workflow("check", partial(save_span, workspace.database)) as run:
+        with traced(workspace, "check") as run:
             finder, warnings = None, list[str]()
             if read:
                 with tracing.step("read"), tracing.tool("read"):

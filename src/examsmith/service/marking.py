@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,9 +20,9 @@ from examsmith.llm.chat import open_chat
 from examsmith.material.embedding import Embedder
 from examsmith.material.gathering import contents
 from examsmith.service.files import write_atomically
+from examsmith.service.recording import traced
 from examsmith.service.workspace import OnProgress, Workspace, open_workspace
 from examsmith.settings import BUILTIN, Settings
-from examsmith.store.traces import save_span
 
 
 @dataclass(frozen=True)
@@ -117,7 +116,7 @@ async def grade_answers(
                 notices.append(why_not)
             return embedder
 
-        with tracing.workflow("mark", partial(save_span, workspace.database)), tracing.step("grade"):
+        with traced(workspace, "mark"), tracing.step("grade"):
             return await suggest(answers, language, chat, open_embedder), notices
 
 

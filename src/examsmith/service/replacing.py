@@ -5,7 +5,6 @@ import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 
 from examsmith import tracing
 from examsmith.authoring.another import Fallback, Wish, write_another
@@ -33,12 +32,12 @@ from examsmith.service.checking import open_checker, open_finder
 from examsmith.service.configuration import has_model
 from examsmith.service.editing import change_exam
 from examsmith.service.exams import as_typed
+from examsmith.service.recording import traced
 from examsmith.service.reviewing import Review, open_review, version_of
 from examsmith.service.stages import models_of, open_workshop
 from examsmith.service.workspace import Workspace
 from examsmith.settings import BUILTIN
 from examsmith.store.exams import Change, Removed
-from examsmith.store.traces import save_span
 
 _NEARBY_SECTIONS = 4
 
@@ -133,7 +132,7 @@ async def solve_question(workspace: Workspace, exam_id: str, question_id: str) -
     finder = open_finder(review.document, [old], workspace)[0] if review.document else None
     async with open_checker(workspace) as checker:
         with (
-            tracing.workflow("check", partial(save_span, workspace.database)),
+            traced(workspace, "check"),
             tracing.step(f"question_{review.exam.questions.index(old) + 1}"),
             tracing.tool("check") as call,
             speaking(review.exam.language),
@@ -155,7 +154,7 @@ async def solve_question(workspace: Workspace, exam_id: str, question_id: str) -
 async def _workshop(workspace: Workspace, workflow: str) -> AsyncIterator[Workshop]:
     """It has no cache, since the teacher wants something new."""
     async with open_workshop(workspace) as workshop:
-        with tracing.workflow(workflow, partial(save_span, workspace.database)):
+        with traced(workspace, workflow):
             yield replace(workshop, cache=None, embedder=None if workshop.writer else workspace.embedder()[0])
 
 

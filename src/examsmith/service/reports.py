@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from examsmith.errors import NotFoundError
 from examsmith.language import _
+from examsmith.service.recording import end_abandoned
 from examsmith.service.workspace import Workspace
 from examsmith.store import reports
 from examsmith.tracing import COUNTED, Status
@@ -60,6 +61,7 @@ class Report(BaseModel):
 
 
 def report_on(workspace: Workspace, workflow_id: str) -> Report:
+    end_abandoned(workspace)
     run = reports.load_run(workspace.database, workflow_id) if workflow_id.isprintable() else None
     if run is None:
         raise NotFoundError(_("No run has this id."), field="workflow_id")
@@ -68,6 +70,7 @@ def report_on(workspace: Workspace, workflow_id: str) -> Report:
 
 def latest_reports(workspace: Workspace, page: int, page_size: int, since: float = 0) -> tuple[list[Report], int]:
     """One page, counted from 1 with the newest run first, and the number of runs in all."""
+    end_abandoned(workspace)
     runs = reports.latest_runs(workspace.database, since, (page - 1) * page_size, page_size)
     outcomes = reports.outcomes_by_run(workspace.database, [run.id for run in runs])
     total = sum(row.runs for row in reports.run_totals(workspace.database, since))
