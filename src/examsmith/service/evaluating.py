@@ -1,5 +1,6 @@
 """Running an agent on a dataset."""
 
+import errno
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AsyncExitStack, closing, contextmanager
@@ -192,4 +193,8 @@ def _naming_failure(folder: Path) -> Iterator[None]:
         yield
     except OSError as error:
         path, cause = error.filename or folder, cause_of(error)
-        raise ExamsmithError(_("The run cannot go on: {path}: {cause}.", path=path, cause=cause)) from None
+        if error.errno == errno.ENOSPC:
+            message = _("Cannot write {path}: {cause}. Free some space on that disk, and try again.")
+        else:
+            message = _("The run cannot go on: {path}: {cause}.")
+        raise ExamsmithError(message.format(path=path, cause=cause)) from None

@@ -1,6 +1,11 @@
 """Errors as answers: a page for a browser that navigates, and JSON for everything else."""
 
+import errno
+import logging
+import re
+import time
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from fastapi.exceptions import RequestValidationError
@@ -8,11 +13,24 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from examsmith.errors import ConflictError, ExamsmithError, InputError, ModelError, ModelSetupError, NotFoundError
+from examsmith.errors import (
+    ConflictError,
+    ExamsmithError,
+    InputError,
+    ModelError,
+    ModelSetupError,
+    NotFoundError,
+    UnavailableError,
+)
 from examsmith.language import _, speaking
 from examsmith.web.shell.pages import render
 
+RETRY_SECONDS = 5
+
 _STATUSES = {NotFoundError: 404, ConflictError: 409, InputError: 422, ModelSetupError: 424, ModelError: 502}
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+_log = logging.getLogger(__name__)
 
 
 def wants_page(request: Request) -> bool:
@@ -28,9 +46,48 @@ def problem(request: Request, status: int, message: str, field: str | None = Non
     return JSONResponse({"status": "error", **whole}, status)
 
 
+def unavailable(request: Request, message: str) -> Response:
+    response = problem(request, 503, message)
+    response.headers["Retry-After"] = str(RETRY_SECONDS)
+    return response
+
+
+def told(request: Request, error: ExamsmithError) -> str:
+    """What the caller may know. A failure names paths, hosts and accounts, which are for the teacher alone."""
+    from examsmith.web.shell.gate import is_open  # It imports this module.
+
+    if isinstance(error, InputError):
+        return str(error)
+    log_failure(str(error))
+    if not is_open(request.scope["path"]):
+        return str(error)
+    return _("The server cannot do this just now. Try again in a moment. If it stays so, tell your teacher.")
+
+
+def log_failure(message: str) -> None:
+    """Once a minute: a whole class meets the same fault, and each of them every few seconds."""
+    _log_once(message, time.monotonic() // 60)
+
+
+@lru_cache(maxsize=16)
+def _log_once(message: str, _minute: float) -> None:
+    _log.error("%s", message)
+
+
 async def _ours(request: Request, error: ExamsmithError) -> Response:
+    if isinstance(error, UnavailableError):
+        request.app.state.unavailable_at = time.monotonic()
+        return unavailable(request, told(request, error))
     status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 503)
-    return problem(request, status, str(error), error.field if isinstance(error, InputError) else None)
+    return problem(request, status, told(request, error), error.field if isinstance(error, InputError) else None)
+
+
+async def _of_the_system(request: Request, error: OSError) -> Response:
+    """A large upload waits in a temporary file."""
+    if error.errno not in _NO_ROOM:
+        raise error
+    message = _("The server has no room for temporary files. Free some space on its disk, and try again.")
+    return unavailable(request, told(request, UnavailableError(message)))
 
 
 async def _invalid(request: Request, error: RequestValidationError) -> Response:
@@ -54,15 +111,33 @@ def _explained(error: dict[str, Any], field: str) -> str:
         case ["less", "than", "equal"]:
             return _("{field} must be at most {limit}.", field=field, limit=limit)
         case ["string", "too", "long"]:
-            return _("{field} is over the limit of {limit} characters.", field=field, limit=limit)
+            return _("{field} is over the limit of {limit} characters.", field=field, limit=f"{limit:,}")
+        case ["too", "long"]:
+            most = error["ctx"]["max_length"]
+            return _("{field} is over the limit of {limit} entries.", field=field, limit=f"{most:,}")
     return _("{field} cannot be used ({cause}).", field=field, cause=error["msg"])
 
 
 async def _refused(request: Request, error: HTTPException) -> Response:
+    if isinstance(cause := error.__cause__, OSError) and cause.errno in _NO_ROOM:  # FastAPI blames the body.
+        return await _of_the_system(request, cause)
+    if message := _past_a_forms_limit(error.detail):
+        return problem(request, 413, message)
     message = _("There is nothing at this address.") if error.detail == "Not Found" else error.detail
     response = problem(request, error.status_code, message)
     response.headers.update(error.headers or {})
     return response
+
+
+def _past_a_forms_limit(detail: str) -> str | None:
+    """Starlette tells these only by their English words."""
+    if found := re.fullmatch(r"(?:Field|Part) exceeded maximum size of (\d+)KB\.", detail):
+        return _("A field of the form is over the limit of {limit} MB.", limit=int(found[1]) // 1024)
+    if found := re.fullmatch(r"Too many files\. Maximum number of \w+ is (\d+)\.", detail):
+        return _("The request is over the limit of {limit} files.", limit=f"{int(found[1]):,}")
+    if found := re.fullmatch(r"Too many fields\. Maximum number of \w+ is (\d+)\.", detail):
+        return _("The request is over the limit of {limit} fields.", limit=f"{int(found[1]):,}")
+    return None
 
 
 async def _unforeseen(request: Request, _error: Exception) -> Response:
@@ -75,5 +150,6 @@ HANDLERS: dict[int | type[Exception], Callable[..., Any]] = {
     ExamsmithError: _ours,
     RequestValidationError: _invalid,
     HTTPException: _refused,
+    OSError: _of_the_system,
     Exception: _unforeseen,
 }

@@ -1,0 +1,35 @@
+"""Whether the installation can do its work."""
+
+import threading
+import time
+from concurrent.futures import Future
+
+from examsmith.service.workspace import Workspace
+from examsmith.store.health import try_writing
+
+FRESH_SECONDS = 1.0
+
+
+class Probe:
+    """Anyone may ask, so those who ask at about the same time share one write."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._database = workspace.database
+        self._latest: Future[None] | None = None
+        self._begun_at = 0.0
+
+    def latest(self) -> Future[None]:
+        """It holds the database's error, if there is one. Call this from one thread only."""
+        if self._latest is None or (self._latest.done() and time.monotonic() - self._begun_at >= FRESH_SECONDS):
+            self._latest, self._begun_at = Future(), time.monotonic()
+            self._latest.set_running_or_notify_cancel()  # One who stops waiting must not cancel it for the others.
+            threading.Thread(target=self._try, args=(self._latest,), daemon=True).start()
+        return self._latest
+
+    def _try(self, outcome: Future[None]) -> None:
+        try:
+            try_writing(self._database)
+        except Exception as error:
+            outcome.set_exception(error)
+        else:
+            outcome.set_result(None)
