@@ -62,6 +62,31 @@ def test_lasting_silence_names_the_timeout(serve, sdk):
         ask(sdk, timeout=0.03)
 
 
+def test_a_reply_that_drips_for_ever_is_hung_up_on_and_not_paid_for_again(serve, sdk, monkeypatch):
+    server = serve([Reply(QUITO, held=True), LIMA], sdk)
+    monkeypatch.setattr("examsmith.llm.retrying.CONNECT_TIMEOUT", 0)
+    monkeypatch.setattr("examsmith.llm.retrying.TIMEOUTS_A_REPLY", 0.005)
+    with pytest.raises(ModelError, match=r"did not finish its reply in 600 s\. Try later, or raise EXAMSMITH_TIMEOUT"):
+        ask(sdk, timeout=60)
+    assert len(server.requests) <= 1
+    assert all(request.hung_up.wait(30) for request in server.requests)
+
+
+def test_a_stall_is_spoken_of_once_and_later_requests_do_not_each_sit_it_out(serve, caplog):
+    serve(Reply(QUITO, stall=30), "openai")
+
+    async def calls_of_each(chat):
+        calls = []
+        for _request in range(2):
+            with tracing.step("ask") as span, pytest.raises(ModelError, match="was silent"):
+                await ask_city(chat)
+            calls.append(span.counts["model_calls"])
+        return calls
+
+    assert with_chat("openai", calls_of_each, timeout=0.03) == [ATTEMPTS, 1]
+    assert sum(message.endswith("Trying again.") for message in caplog.messages) == 1
+
+
 async def waits_of(chat):
     return [event["retry"]["wait"] async for event in chat.model.stream(HELLO) if "retry" in event]
 

@@ -20,6 +20,7 @@ class Cause(Enum):
     THROTTLED = auto()
     SERVER_ERROR = auto()
     TIMEOUT = auto()
+    ENDLESS = auto()
     CUT = auto()
     UNREACHABLE = auto()
     KEY = auto()
@@ -31,6 +32,8 @@ class Cause(Enum):
     REJECTED = auto()
 
 
+TIMEOUTS_A_REPLY = 10
+"""A whole reply may take so many times as long as a silence."""
 PASSING = (Cause.THROTTLED, Cause.SERVER_ERROR, Cause.TIMEOUT, Cause.CUT)
 
 _UNPAID = re.compile(
@@ -144,6 +147,12 @@ def error_for(failure: Failure, provider: Provider) -> ExamsmithError:
                 "{model} was silent for {seconds:g} s. Raise EXAMSMITH_TIMEOUT, or lower EXAMSMITH_CONCURRENCY.",
                 model=provider.name,
                 seconds=provider.timeout,
+            )
+        case Cause.ENDLESS:
+            message = _(
+                "{model} did not finish its reply in {seconds:g} s. Try later, or raise EXAMSMITH_TIMEOUT.",
+                model=provider.name,
+                seconds=provider.timeout * TIMEOUTS_A_REPLY,
             )
         case Cause.CUT:
             message = _("The reply of {model} broke off. Check your network, and try again.", **facts)

@@ -17,7 +17,9 @@ from strands.types.tools import ToolSpec
 
 from examsmith import tracing
 from examsmith.errors import ModelError, ModelSetupError
-from examsmith.llm.failures import PASSING, Cause, Failure, FailureError, error_for
+from examsmith.language import _
+from examsmith.llm.connection import CONNECT_TIMEOUT
+from examsmith.llm.failures import PASSING, TIMEOUTS_A_REPLY, Cause, Failure, FailureError, error_for
 from examsmith.llm.json_reply import read_reply
 from examsmith.llm.places import shared_place
 from examsmith.llm.providers import Provider
@@ -64,6 +66,8 @@ class RetryingModel(Model):
         self._plain = self._connection.model()
         self._takes_schemas = True
         self._has_answered = False
+        self._has_warned = False
+        self._most_silences = 0  # That one request has met, since the last whole reply.
 
     async def stream(
         self,
@@ -94,6 +98,7 @@ class RetryingModel(Model):
                     # Only a success without the schema shows that the schema was the trouble.
                     self._takes_schemas &= not schema_refused
                     self.throttle.succeed()
+                    self._most_silences, self._has_warned = 0, False
                     return
                 if failure.cause is Cause.THROTTLED:
                     self.throttle.shrink(ticket)
@@ -117,6 +122,7 @@ class RetryingModel(Model):
             async for event in events:
                 if "retry" in event:
                     text = ""
+                    self._warn_of_stall(event["retry"])
                 elif "contentBlockDelta" in event:
                     text += event["contentBlockDelta"]["delta"].get("text", "")
                 elif "messageStop" in event:
@@ -158,10 +164,11 @@ class RetryingModel(Model):
         model = self._connection.model(schema) if schema else self._plain
         stream = cast("AsyncGenerator[ModelEvent, None]", model.stream(messages, tool_specs, system_prompt, **options))
         tracing.count("model_calls")
+        deadline = asyncio.get_running_loop().time() + CONNECT_TIMEOUT + self._provider.timeout * TIMEOUTS_A_REPLY
         stopped = False
         try:
             async with aclosing(stream):
-                async for event in stream:
+                while (event := await _next_before(deadline, stream)) is not None:
                     self._has_answered = True
                     stopped = stopped or "messageStop" in event
                     if usage := event.get("metadata", {}).get("usage"):
@@ -185,9 +192,18 @@ class RetryingModel(Model):
         # An SDK that meets a reply of an unknown shape may raise anything, and that must cost only this request.
         return Failure(Cause.REJECTED, f"{type(error).__name__}: {error}")
 
+    def _warn_of_stall(self, retry: Retry) -> None:
+        """Giving up takes many minutes, in which a command would show nothing."""
+        if self._most_silences and not self._has_warned:
+            self._has_warned = True
+            _log.warning(_("{reason} Trying again.", reason=retry["reason"]))
+
     def _wait_or_give_up(self, failure: Failure, failures: int) -> float:
         # A server that has answered before may be restarting. One that never has is not there.
         passing = failure.cause in PASSING or (failure.cause is Cause.UNREACHABLE and self._has_answered)
+        if failure.cause is Cause.TIMEOUT:
+            # Once one request has sat through all its silences, those behind it in the line each wait for just one.
+            self._most_silences = failures = max(self._most_silences, failures)
         if not passing or failures >= ATTEMPTS or failure.retry_after > LONGEST_WAIT:
             # One that stops the run is worded in the language of whoever opened the model.
             error = self._as_opened.run(error_for, failure, self._provider)
@@ -195,6 +211,17 @@ class RetryingModel(Model):
         backoff = min(LONGEST_WAIT, self._provider.settings.retry_wait * 2.0 ** (failures - 1))
         # The jitter comes on top of the server's figure, so that those refused together do not return together.
         return max(failure.retry_after, backoff / 2) + random.uniform(0, backoff / 2)
+
+
+async def _next_before(deadline: float, stream: AsyncGenerator[ModelEvent, None]) -> ModelEvent | None:
+    """A server that drips words, or only signs of life, is never silent."""
+    try:
+        async with asyncio.timeout_at(deadline) as limit:
+            return await anext(stream, None)
+    except TimeoutError:
+        if limit.expired():
+            raise FailureError(Failure(Cause.ENDLESS)) from None
+        raise
 
 
 def _start_again_if_discarded(event: AfterModelCallEvent) -> None:
