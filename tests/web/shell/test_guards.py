@@ -124,9 +124,10 @@ def test_whoever_lacks_the_token_may_send_only_a_megabyte(streamed):
     assert teacher().post("/page", content=body).json()["bytes"] == len(body)
 
 
-def test_a_body_that_is_said_to_be_too_large_is_not_read():
-    response = teacher().post("/page", content=b"x", headers={"Content-Length": "200000000"})
-    assert (response.status_code, "100 MB" in response.json()["error"]) == (413, True)
+@pytest.mark.parametrize(("kind", "limit"), [("multipart/form-data; boundary=x", 100), ("application/json", 2)])
+def test_a_body_that_is_said_to_be_too_large_is_not_read(kind, limit):
+    response = teacher().post("/page", content=b"x", headers={"Content-Length": "200000000", "Content-Type": kind})
+    assert (response.status_code, f" {limit} MB" in response.json()["error"]) == (413, True)
 
 
 @pytest.mark.parametrize(

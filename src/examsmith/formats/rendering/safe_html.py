@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from html import escape
 from itertools import count
 from xml.etree.ElementTree import tostring
@@ -20,6 +21,7 @@ _BLANK = '<span class="blank"></span>'
 # What may scroll sideways on a phone must be within the keyboard's reach.
 _SCROLLS = 'tabindex="0"'
 _FITS_ON_A_PHONE = 16
+_LONGEST_KEPT = 2000
 _BLANK_IN_MATHS = "\ue000"
 _PICTURE = re.compile(r"data:image/(?:png|jpeg|gif|webp|avif|bmp|svg\+xml);base64,[A-Za-z0-9+/=]+")
 
@@ -50,8 +52,11 @@ def to_html(
     markdown: str, assets: Mapping[str, str] | None = None, *, blank: Callable[[int], str] | None = None
 ) -> Markup:
     """Render one text. `blank` gives the trusted HTML for the blank of each index; without it, a blank is a line."""
-    renderer = _Renderer(assets or {}, _BLANK if blank else None)
-    clean = _CLEANER.clean(renderer.render(parse(markdown)))
+    blank_in_code = _BLANK if blank else None
+    if "![" in markdown or len(markdown) > _LONGEST_KEPT:
+        clean = _rendered(markdown, assets or {}, blank_in_code)
+    else:
+        clean = _kept(markdown, blank_in_code)
     if blank:
         indexes = count()
         clean = re.sub(_BLANK, lambda _match: blank(next(indexes)), clean)
@@ -66,6 +71,16 @@ def missing_pictures(markdown: str, assets: Mapping[str, str]) -> list[str]:
     """The addresses of the pictures that the exam does not hold, and that `to_html` therefore only names."""
     addresses = (str(token.attrs["src"]) for token in _walk(parse(markdown)) if token.type == "image")
     return [address for address in addresses if not picture_url(address, assets)]
+
+
+def _rendered(markdown: str, assets: Mapping[str, str], blank_in_code: str | None) -> str:
+    return _CLEANER.clean(_Renderer(assets, blank_in_code).render(parse(markdown)))
+
+
+@lru_cache(maxsize=4096)
+def _kept(markdown: str, blank_in_code: str | None) -> str:
+    """A whole class gets the same stems and options. Only a picture depends on the exam or the reader's language."""
+    return _rendered(markdown, {}, blank_in_code)
 
 
 def _walk(tokens: Sequence[Token]) -> Iterator[Token]:

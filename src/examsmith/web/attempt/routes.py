@@ -1,7 +1,10 @@
-"""A student's link: the start, the paper, and what they see after submitting. No route here has the token."""
+"""A student's link: the start, the paper, and what they see after submitting. No route here has the token.
+
+These are the busiest routes. A plain `def` as a dependency, or an answer left to be validated, would each cost one more
+trip to a thread, so there are none.
+"""
 
 import time
-from dataclasses import asdict
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Form, Request, Response
@@ -16,7 +19,6 @@ from examsmith.service.learners import LONGEST_NAME
 from examsmith.service.publishing import find_publication
 from examsmith.service.sitting import Sitting
 from examsmith.web.attempt.students import (
-    Student,
     forget_seat,
     is_another_seat,
     path_of,
@@ -30,16 +32,18 @@ from examsmith.web.shell.workspace import Here
 
 # JavaScript counts exactly up to here.
 _HIGHEST_VERSION = 2**53 - 1
+_MOST_PARTS = 1000
 
 router = APIRouter(prefix="/take/{code}")
 
 
 @router.get("")
-def page(request: Request, workspace: Here, student: Student, code: str, seat: str = "") -> Response:
+def page(request: Request, workspace: Here, code: str, seat: str = "") -> Response:
     publication, now = find_publication(workspace, code), time.time()
     if code != publication.id:
         # A roster's cookie goes only to the link as it is spelled.
         return RedirectResponse(path_of(publication.id) + (request.url.query and f"?{request.url.query}"), 303)
+    student = student_at(request, workspace, code)
     own = sitting.sitting_of(workspace, code, student)
     if own is None or is_another_seat(request, seat):
         return _start_page(request, workspace, publication, student.name if student else "", seat)
@@ -66,7 +70,6 @@ def page(request: Request, workspace: Here, student: Student, code: str, seat: s
 def start(
     request: Request,
     workspace: Here,
-    student: Student,
     code: str,
     name: Annotated[str, Form()] = "",
     seat: Annotated[str, Form()] = "",
@@ -77,7 +80,7 @@ def start(
     if publication.has_roster:
         sitting.start_by_code(workspace, publication, seat)
         remember_seat(request, response, publication.id, seat)
-    elif secret := sitting.start_by_name(workspace, publication, name, student, ticket):
+    elif secret := sitting.start_by_name(workspace, publication, name, student_at(request, workspace, code), ticket):
         remember_learner(request, response, secret)
     return response
 
@@ -91,8 +94,8 @@ async def leave(request: Request, code: str) -> Response:
 
 
 @router.get("/attempts/{attempt_id}")
-def state(workspace: Here, student: Student, code: str, attempt_id: str) -> dict[str, Any]:
-    return _state(workspace, sitting.own_sitting(workspace, code, attempt_id, student))
+def state(request: Request, workspace: Here, code: str, attempt_id: str) -> Response:
+    return JSONResponse(_state(workspace, _own_sitting(request, workspace, code, attempt_id)))
 
 
 @router.post("/attempts/{attempt_id}/answers/{number}")
@@ -102,19 +105,22 @@ def save(
     code: str,
     attempt_id: str,
     number: int,
-    parts: Annotated[list[str], Body()],
+    parts: Annotated[list[str], Body(max_length=_MOST_PARTS)],
     version: Annotated[int, Body(ge=1, le=_HIGHEST_VERSION)],
 ) -> Response:
-    """The busiest route there is. `Student`, or a response left to be validated, would each cost a trip to a thread."""
-    own = sitting.own_sitting(workspace, code, attempt_id, student_at(request, workspace, code))
+    own = _own_sitting(request, workspace, code, attempt_id)
     return JSONResponse(_report(own, {number: sitting.save_answer(workspace, own, number, parts, version)}))
 
 
 @router.post("/attempts/{attempt_id}/submit")
-def submit(request: Request, workspace: Here, student: Student, code: str, attempt_id: str) -> Response:
-    own = sitting.own_sitting(workspace, code, attempt_id, student)
+def submit(request: Request, workspace: Here, code: str, attempt_id: str) -> Response:
+    own = _own_sitting(request, workspace, code, attempt_id)
     sitting.submit(workspace, own)
     return go_to(request, path_of(own.attempt.publication_id))
+
+
+def _own_sitting(request: Request, workspace: Here, code: str, attempt_id: str) -> Sitting:
+    return sitting.own_sitting(workspace, code, attempt_id, student_at(request, workspace, code))
 
 
 def _start_page(request: Request, workspace: Here, publication: Publication, name: str, seat: str) -> Response:
@@ -142,5 +148,5 @@ def _report(own: Sitting, answers: dict[int, sitting.Saved]) -> dict[str, Any]:
         "now": now,
         "ends_at": own.attempt.ends_at,
         "finished": own.attempt.finished_at(now) is not None,
-        "answers": {number: asdict(saved) for number, saved in answers.items()},
+        "answers": {number: vars(saved) for number, saved in answers.items()},
     }

@@ -1,8 +1,6 @@
 """Which student a browser is at one exam's link."""
 
-from typing import Annotated
-
-from fastapi import Depends, Request, Response
+from fastapi import Request, Response
 
 from examsmith.service import codes
 from examsmith.service.learners import Learner, recognise
@@ -20,9 +18,6 @@ def student_at(request: Request, workspace: Here, code: str) -> Learner | None:
     if seat_code := request.cookies.get(_SEAT_COOKIE):
         return seated(workspace, code, seat_code)
     return recognise(workspace, request.cookies.get(learners.COOKIE, ""))
-
-
-Student = Annotated[Learner | None, Depends(student_at)]
 
 
 def path_of(code: str) -> str:

@@ -30,6 +30,7 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
 }
 _READING = ("GET", "HEAD", "OPTIONS")
+_FORMS = ("multipart/form-data", "application/x-www-form-urlencoded")
 
 
 class Safety:
@@ -54,8 +55,7 @@ class Safety:
                 headers.setdefault("Cache-Control", "no-cache" if path.startswith("/static/") else "no-store")
             await send(message)
 
-        limit = MEGABYTE if is_open(path) else FILE_BYTES
-        await (self._refusal(request) or self._app)(scope, _limited(request, receive, limit), send_with_headers)
+        await (self._refusal(request) or self._app)(scope, _limited(request, receive), send_with_headers)
 
     def _refusal(self, request: Request) -> Response | None:
         if not self._is_our_host(request.headers.get("host", "")):
@@ -81,9 +81,18 @@ class Safety:
         return origin.lower().partition("://")[2] in ours
 
 
-def _limited(request: Request, receive: Receive, limit: int) -> Receive:
+def _limit_for(request: Request) -> int:
+    """Only what may bring material can be large: any other JSON is parsed on the event loop."""
+    path = request.scope["path"]
+    if is_open(path):
+        return MEGABYTE
+    is_form = request.headers.get("content-type", "").lower().startswith(_FORMS)
+    return FILE_BYTES if is_form or path == "/api/exams" else 2 * MEGABYTE
+
+
+def _limited(request: Request, receive: Receive) -> Receive:
     """A body may be of unstated length, so it is also counted as it comes."""
-    stated = request.headers.get("content-length", "")
+    limit, stated = _limit_for(request), request.headers.get("content-length", "")
     allowed = limit + limit // 100  # A form wraps its files.
     received = 0
 
