@@ -86,8 +86,9 @@ def count_attempts(workspace: Workspace, publication: Publication, now: float) -
 
 
 def shows_answers(workspace: Workspace, publication: Publication, now: float) -> bool:
-    answering, _submitted = count_attempts(workspace, publication, now)
-    return publication.terms.shows_answers(now, anyone_answering=answering > 0)
+    # They are counted only once it matters, and not for each of a hall that submits.
+    answering = publication.terms.is_closed(now) and count_attempts(workspace, publication, now)[0] > 0
+    return publication.terms.shows_answers(now, anyone_answering=answering)
 
 
 def publications_of(workspace: Workspace, exam_id: str) -> list[Publication]:
@@ -141,11 +142,13 @@ def add_to_roster(workspace: Workspace, code: str, students: Sequence[Listed]) -
     publication = find_publication(workspace, code)
     if not publication.has_roster:
         raise ConflictError(_("This link has no roster. Publish the exam again to give it one."))
-    known = _listed(stored.load_seats(workspace.database, publication.id))
-    new = newcomers(students, known)
-    _refuse_too_many(len(known) + len(new))
-    stored.add_seats(workspace.database, publication.id, _seats(new), time.time())
-    return len(new)
+
+    def choose(seats: list[Seat]) -> list[Seat]:
+        new = newcomers(students, _listed(seats))
+        _refuse_too_many(len(seats) + len(new))
+        return _seats(new)
+
+    return stored.add_seats(workspace.database, publication.id, choose, time.time())
 
 
 def delete_publication(workspace: Workspace, code: str) -> None:
@@ -153,9 +156,9 @@ def delete_publication(workspace: Workspace, code: str) -> None:
     stored.delete_publication(workspace.database, find_publication(workspace, code).id)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=32)
 def _frozen_exam(database: Database, publication: Publication) -> Exam:
-    """A whole class asks for it, with all its pictures, in the same minute."""
+    """A whole class asks for it, with all its pictures, in the same minute. It never changes."""
     exam = stored.frozen_exam(database, publication.id)
     if exam is None:
         raise _no_such_link()

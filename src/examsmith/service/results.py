@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from examsmith.errors import NotFoundError
 from examsmith.exam.attempt import Attempt, Parts
@@ -67,15 +67,17 @@ class Results:
         columns = zip(*(script.result.scores for script in self.finished), strict=True)
         return {number: scores.count(None) for number, scores in enumerate(columns, 1) if None in scores}
 
+    @cached_property
+    def _columns(self) -> list[tuple[Any, ...]]:
+        return list(zip(*(script.result.submission.answers for script in self.finished), strict=True))
+
     def index_of(self, number: int) -> int:
         if not 1 <= number <= len(self.book.keys):
             raise NotFoundError(_("This exam has no question {number}.", number=number), field="number")
         return number - 1
 
     def wrong_answers(self, index: int) -> list[WrongAnswer]:
-        key = self.book.keys[index]
-        question_id = key.question.id
-        return key.wrong_answers([script.answers.get(question_id, ()) for script in self.finished])
+        return self.book.keys[index].wrong_answers(self._columns[index] if self.finished else ())
 
     def unreviewed(self, index: int) -> list[Script]:
         return [script for script in self.finished if script.result.scores[index] is None]
@@ -110,7 +112,7 @@ def results_of(workspace: Workspace, code: str, attempt_id: str | None = None) -
 
 
 def find_attempt(workspace: Workspace, publication: Publication, attempt_id: str) -> Attempt:
-    found = next((attempt for attempt in _attempts_at(workspace, publication) if attempt.id == attempt_id), None)
+    found = next((one for one in _attempts_at(workspace, publication, attempt_id) if one.id == attempt_id), None)
     if found is None:
         raise NotFoundError(_("There is no such attempt. It may have been deleted."), field="attempt")
     return found
@@ -155,9 +157,9 @@ def forget_student(workspace: Workspace, publication: Publication, learner_id: s
     forget(workspace, learner_id)
 
 
-def _attempts_at(workspace: Workspace, publication: Publication) -> list[Attempt]:
+def _attempts_at(workspace: Workspace, publication: Publication, named_like: str | None = None) -> list[Attempt]:
     """Namesakes are told apart as on the roster or, without one, in the order in which they began."""
-    found = attempts.load_attempts(workspace.database, publication.id)
+    found = attempts.load_attempts(workspace.database, publication.id, named_like)
     names = dict(zip((one.learner_id for one in found), told_apart([Listed(one.name) for one in found]), strict=True))
     names |= {seat.learner.id: seat.learner.name for seat in roster_of(workspace, publication)}
     return [one if one.name == names[one.learner_id] else replace(one, name=names[one.learner_id]) for one in found]

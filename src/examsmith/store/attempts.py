@@ -1,16 +1,21 @@
-"""Attempts and their answers."""
+"""Attempts and their answers.
+
+Rows are locked in one order, so that no two transactions wait for each other: the publication, then learners, then
+attempts by their id.
+"""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
-from sqlalchemy import bindparam, delete, func, select, update
+from sqlalchemy import Connection, bindparam, delete, func, select, update
 
 from examsmith.exam.attempt import Attempt, Parts, Place
 from examsmith.store.database import Database, put
-from examsmith.store.learners import drop_unless_needed
+from examsmith.store.learners import drop_unless_needed, hold_learner, lock_learners
 from examsmith.store.publications import IN_PROGRESS, lock_publication
 from examsmith.store.tables.attempts import answers, attempts, overrides, suggestions
 from examsmith.store.tables.workspace import learners
+from examsmith.store.together import write_together
 
 _ATTEMPTS = select(
     attempts.c.id,
@@ -34,6 +39,12 @@ _STILL_OPEN = (
 _THIS_ANSWER = (answers.c.attempt_id == bindparam("attempt")) & (answers.c.question_id == bindparam("question"))
 _STORED = select(answers.c.parts, answers.c.version).where(_THIS_ANSWER)
 _ADD, _REPLACE = answers.insert(), update(answers).where(_THIS_ANSWER)
+_SUBMIT = (
+    update(attempts).where(attempts.c.id == bindparam("attempt"), IN_PROGRESS).values(submitted_at=bindparam("now"))
+)
+_ANSWERS = select(answers.c.question_id, answers.c.parts, answers.c.version).where(
+    answers.c.attempt_id == bindparam("attempt")
+)
 
 
 @dataclass(frozen=True)
@@ -46,12 +57,12 @@ class Saved:
 def add_attempt(
     database: Database, attempt_id: str, publication_id: str, learner_id: str, places: Sequence[Place], now: float
 ) -> None:
-    """Nothing is added if the publication has closed, or if the learner has an attempt already."""
+    """Nothing is added if the publication has closed, or if the learner is gone or has an attempt already."""
     row = {"id": attempt_id, "publication_id": publication_id, "learner_id": learner_id, "started_at": now}
-    row["places"] = [astuple(place) for place in places]
+    row["places"] = [(place.question_id, place.option_ids, place.most_parts) for place in places]
     with database.writing() as connection:
         publication = lock_publication(connection, publication_id)
-        if publication and not publication.terms.is_closed(now):
+        if publication and not publication.terms.is_closed(now) and hold_learner(connection, learner_id):
             put(connection, attempts, [{**row, "ends_at": publication.terms.end_of(now)}], replace=False)
 
 
@@ -61,11 +72,14 @@ def attempt_of(database: Database, publication_id: str, learner_id: str) -> tupl
     return (Attempt(*row[:-1]), [Place(*place) for place in row.places]) if row else None
 
 
-def load_attempts(database: Database, publication_id: str) -> list[Attempt]:
-    """In the order in which they began."""
+def load_attempts(database: Database, publication_id: str, named_like: str | None = None) -> list[Attempt]:
+    """In the order in which they began. With an attempt's id, only that one and its namesakes'."""
     query = _ATTEMPTS.where(attempts.c.publication_id == publication_id).order_by(attempts.c.started_at, attempts.c.id)
+    if named_like is not None:
+        name = select(learners.c.name).join(attempts).where(attempts.c.id == named_like).correlate(None)
+        query = query.where(learners.c.name == name.scalar_subquery())
     with database.reading() as connection:
-        return [Attempt(*row) for row in connection.execute(query)]
+        return [Attempt(*row) for row in connection.execute(query).all()]
 
 
 def count_attempts(database: Database, publication_id: str, now: float) -> tuple[int, int]:
@@ -79,7 +93,8 @@ def count_attempts(database: Database, publication_id: str, now: float) -> tuple
 def save_answer(database: Database, attempt_id: str, question_id: str, answer: Saved, now: float) -> Saved | None:
     """What is now stored, which is another answer if that one is newer. None if the attempt is over."""
     this, values = {"attempt": attempt_id, "question": question_id}, {"parts": answer.parts, "version": answer.version}
-    with database.writing() as connection:
+
+    def save(connection: Connection) -> Saved | None:
         attempt = connection.execute(_STILL_OPEN, {"attempt": attempt_id, "now": now}).first()
         if attempt is None:
             return None
@@ -94,30 +109,33 @@ def save_answer(database: Database, attempt_id: str, question_id: str, answer: S
         if attempt.allowed_until is not None:
             for table in (overrides, suggestions):
                 connection.execute(delete(table).filter_by(attempt_id=attempt_id, question_id=question_id))
-    return answer
+        return answer
+
+    return write_together(database, save)
 
 
 def load_answers(database: Database, attempt_id: str) -> dict[str, Saved]:
     with database.reading() as connection:
-        rows = connection.execute(select(answers).where(answers.c.attempt_id == attempt_id))
-        return {row.question_id: Saved(tuple(row.parts), row.version) for row in rows}
+        rows = connection.execute(_ANSWERS, {"attempt": attempt_id}).all()
+    return {question_id: Saved(tuple(parts), version) for question_id, parts, version in rows}
 
 
 def submit_attempt(database: Database, attempt_id: str, now: float) -> None:
-    submission = update(attempts).where(attempts.c.id == attempt_id, IN_PROGRESS).values(submitted_at=now)
-    with database.writing() as connection:
-        connection.execute(submission, {"now": now})
+    write_together(
+        database, lambda connection: connection.execute(_SUBMIT, {"attempt": attempt_id, "now": now}).close()
+    )
 
 
 def give_time(database: Database, publication_id: str, attempt_id: str | None, minutes: int, now: float) -> int:
     """To this attempt or, with no id, to each that its student has not submitted. Says how many can now go on."""
     chosen = attempts.c.submitted_at.is_(None) if attempt_id is None else attempts.c.id == attempt_id
-    query = _ATTEMPTS.where(attempts.c.publication_id == publication_id, chosen).with_for_update(of=attempts)
+    query = _ATTEMPTS.where(attempts.c.publication_id == publication_id, chosen).order_by(attempts.c.id)
     with database.writing() as connection:
         publication = lock_publication(connection, publication_id)
         if publication is None:
             return 0
-        given = [Attempt(*row).with_time(minutes, publication.terms, now) for row in connection.execute(query)]
+        rows = connection.execute(query.with_for_update(of=attempts))
+        given = [Attempt(*row).with_time(minutes, publication.terms, now) for row in rows]
         going_on = [attempt for attempt in given if attempt.finished_at(now) is None]
         for attempt in going_on:
             times = {"ends_at": attempt.ends_at, "allowed_until": attempt.allowed_until, "submitted_at": None}
@@ -127,5 +145,6 @@ def give_time(database: Database, publication_id: str, attempt_id: str | None, m
 
 def delete_attempt(database: Database, attempt: Attempt) -> None:
     with database.writing() as connection:
+        lock_learners(connection, [attempt.learner_id])
         connection.execute(delete(attempts).where(attempts.c.id == attempt.id))
         drop_unless_needed(connection, [attempt.learner_id])

@@ -4,12 +4,13 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, bindparam, column, delete, exists, inspect, select, table
+from sqlalchemy import ColumnElement, Connection, bindparam, column, delete, exists, inspect, select, table
 
 from examsmith.store.database import BATCH, Database, put
 from examsmith.store.tables.workspace import learners
 
 _BY_SECRET = select(learners.c.id, learners.c.name).where(learners.c.secret_hash == bindparam("secret"))
+_HELD = select(learners.c.id).where(learners.c.id == bindparam("learner")).with_for_update(read=True)
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,20 @@ def delete_learner(database: Database, learner_id: str) -> None:
         connection.execute(delete(learners).where(learners.c.id == learner_id))
 
 
+def hold_learner(connection: Connection, learner_id: str) -> bool:
+    """Whether they exist. If so, they are not deleted before the transaction ends."""
+    return connection.execute(_HELD, {"learner": learner_id}).first() is not None
+
+
+def lock_learners(connection: Connection, learner_ids: Sequence[str]) -> None:
+    for batch in _batches(learner_ids):
+        connection.execute(select(learners.c.id).where(batch).order_by(learners.c.id).with_for_update()).all()
+
+
 def drop_unless_needed(connection: Connection, learner_ids: Sequence[str]) -> None:
     """Delete those of these learners to whom nothing refers any more, so that no name outlives what it labelled."""
+    # Or an attempt that one of them is just starting would go unseen, and be lost to the cascade.
+    lock_learners(connection, learner_ids)
     # The database is asked, because a table whose module was not imported would lose its rows to the cascade.
     references = [
         table(name, column(key["constrained_columns"][0])).c[0]
@@ -46,5 +59,10 @@ def drop_unless_needed(connection: Connection, learner_ids: Sequence[str]) -> No
         if key["referred_table"] == learners.name
     ]
     unneeded = delete(learners).where(*(~exists().where(reference == learners.c.id) for reference in references))
-    for start in range(0, len(learner_ids), BATCH):
-        connection.execute(unneeded.where(learners.c.id.in_(learner_ids[start : start + BATCH])))
+    for batch in _batches(learner_ids):
+        connection.execute(unneeded.where(batch))
+
+
+def _batches(learner_ids: Sequence[str]) -> list[ColumnElement[bool]]:
+    ordered = sorted(learner_ids)
+    return [learners.c.id.in_(ordered[start : start + BATCH]) for start in range(0, len(ordered), BATCH)]

@@ -1,18 +1,19 @@
 """What marking reads and writes: a class's answers, overrides, suggested scores and changed keys."""
 
 import json
+import secrets
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import Column, Connection, Text, cast, delete, select
+from sqlalchemy import Column, ColumnElement, Connection, Text, cast, delete, func, select
 
 from examsmith.exam.attempt import Parts
 from examsmith.exam.keys import Key
 from examsmith.grading import Grade
-from examsmith.store.database import Database, put
+from examsmith.store.database import BATCH, Database, put
 from examsmith.store.publications import lock_publication
 from examsmith.store.tables.attempts import answers, attempts, changed_keys, overrides, suggestions
 
@@ -22,13 +23,17 @@ _GRADE = TypeAdapter(Grade)
 
 def class_answers(database: Database, publication_id: str, attempt_id: str | None) -> dict[str, dict[str, Parts]]:
     """By attempt and then by question, like the two below. With an attempt's id, only that attempt's."""
-    # A class gives the same few answers over and over, and each is decoded once.
-    decoded = cache(lambda text: tuple(json.loads(text)))
-    return _by_attempt(database, answers.c.parts, decoded, publication_id, attempt_id)
+    return _by_attempt(database, answers.c.parts, lambda text: tuple(json.loads(text)), publication_id, attempt_id)
 
 
 def class_overrides(database: Database, publication_id: str, attempt_id: str | None) -> dict[str, dict[str, float]]:
-    return _by_attempt(database, overrides.c.points, float, publication_id, attempt_id)
+    # Not as text, in which SQLite keeps only 15 digits of a number.
+    query = select(overrides).join(attempts).where(*_chosen(publication_id, attempt_id))
+    found: dict[str, dict[str, float]] = defaultdict(dict)
+    with database.reading() as connection:
+        for attempt, question, points in connection.execute(query).all():
+            found[attempt][question] = points
+    return found
 
 
 def class_suggestions(database: Database, publication_id: str, attempt_id: str | None) -> dict[str, dict[str, Grade]]:
@@ -73,24 +78,36 @@ def change_key(database: Database, publication_id: str, published: Key, change: 
             connection.execute(delete(changed_keys).filter_by(**names))
 
 
+def _chosen(publication_id: str, attempt_id: str | None) -> list[ColumnElement[bool]]:
+    return [attempts.c.publication_id == publication_id, *([] if attempt_id is None else [attempts.c.id == attempt_id])]
+
+
 def _by_attempt(
     database: Database, column: Column[Any], read: Callable[[Any], Any], publication_id: str, attempt_id: str | None
 ) -> dict[str, dict[str, Any]]:
-    table = column.table
-    value = column if column.type.python_type is float else cast(column, Text)
-    query = select(table.c.attempt_id, table.c.question_id, value).join(attempts)
-    query = query.where(attempts.c.publication_id == publication_id)
-    found: dict[str, dict[str, Any]] = defaultdict(dict)
+    # One text an attempt, since fetching a row costs more than all that is done with it.
+    table, boundary = column.table, secrets.token_hex(8)
+    cells = func.aggregate_strings(table.c.question_id + "\n" + cast(column, Text), boundary)
+    joined = select(cells).where(table.c.attempt_id == attempts.c.id).scalar_subquery()
+    query = select(attempts.c.id, joined).where(*_chosen(publication_id, attempt_id))
     with database.reading() as connection:
-        rows = connection.execute(query if attempt_id is None else query.where(attempts.c.id == attempt_id))
-        for attempt, question, stored in rows.all():
-            found[attempt][question] = read(stored)
-    return found
+        rows = connection.execute(query).all()
+
+    @cache  # A class gives the same few answers over and over.
+    def decoded(cell: str) -> tuple[str, Any]:
+        question_id, _break, stored = cell.rpartition("\n")
+        return question_id, read(stored)
+
+    return defaultdict(dict, {attempt: dict(map(decoded, text.split(boundary))) for attempt, text in rows if text})
 
 
 def _put_for_attempts(connection: Connection, column: Column[Any], question_id: str, values: Mapping[str, Any]) -> None:
-    for attempt_id, value in values.items():
-        # The attempt may have been deleted while a model was grading it.
-        if connection.scalar(select(attempts.c.id).where(attempts.c.id == attempt_id).with_for_update()):
-            row = {"attempt_id": attempt_id, "question_id": question_id, column.name: value}
-            put(connection, column.table, [row], replace=True)
+    ids = sorted(values)
+    for start in range(0, len(ids), BATCH):
+        # An attempt may have been deleted while a model was grading it.
+        still_there = select(attempts.c.id).where(attempts.c.id.in_(ids[start : start + BATCH])).order_by(attempts.c.id)
+        rows = [
+            {"attempt_id": attempt_id, "question_id": question_id, column.name: values[attempt_id]}
+            for attempt_id in connection.scalars(still_there.with_for_update())
+        ]
+        put(connection, column.table, rows, replace=True)

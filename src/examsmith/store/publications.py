@@ -1,6 +1,6 @@
 """Publications, each with the exam as it was frozen, and their rosters."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
@@ -8,12 +8,14 @@ from sqlalchemy import Connection, Row, bindparam, delete, func, select, union, 
 
 from examsmith.exam import Exam
 from examsmith.exam.publication import AnswersShow, Publication, Terms
-from examsmith.store.database import BATCH, Database, put
-from examsmith.store.learners import Learner, drop_unless_needed
+from examsmith.store.database import BATCH, Database, put, take_turns
+from examsmith.store.learners import Learner, drop_unless_needed, lock_learners
 from examsmith.store.tables.attempts import attempts, publications, seats
 from examsmith.store.tables.workspace import learners
 
 _ALL_BUT_THE_EXAM = select(*(column for column in publications.c if column.name != "content"))
+_ONE = _ALL_BUT_THE_EXAM.where(publications.c.id == bindparam("publication"))
+_LOCKED = _ONE.with_for_update()
 _SEATS = select(seats, learners.c.name).join(learners).where(seats.c.publication_id == bindparam("publication"))
 _SEAT = _SEATS.where(seats.c.code == bindparam("code"))
 
@@ -37,6 +39,7 @@ def add_publication(database: Database, publication: Publication, exam: Exam, ro
     row = asdict(publication)
     row |= {**row.pop("terms"), "content": exam.model_dump(mode="json")}
     with database.writing() as connection:
+        take_turns(connection, f"publication {publication.id}")  # There is no row to lock yet.
         if lock_publication(connection, publication.id) is None:
             put(connection, publications, [row], replace=False)
             _seat(connection, publication.id, roster, publication.created_at)
@@ -44,13 +47,13 @@ def add_publication(database: Database, publication: Publication, exam: Exam, ro
 
 def load_publication(database: Database, publication_id: str) -> Publication | None:
     with database.reading() as connection:
-        row = connection.execute(_ALL_BUT_THE_EXAM.where(publications.c.id == publication_id)).first()
+        row = connection.execute(_ONE, {"publication": publication_id}).first()
     return _publication(row) if row else None
 
 
 def lock_publication(connection: Connection, publication_id: str) -> Publication | None:
     """Nobody else changes it until the transaction ends."""
-    row = connection.execute(_ALL_BUT_THE_EXAM.where(publications.c.id == publication_id).with_for_update()).first()
+    row = connection.execute(_LOCKED, {"publication": publication_id}).first()
     return _publication(row) if row else None
 
 
@@ -75,7 +78,9 @@ def publications_of(database: Database, exam_ids: Sequence[str]) -> list[tuple[P
 def set_closing(database: Database, publication_id: str, closes_at: float | None, now: float) -> None:
     """The attempts in progress follow, and keep any extra time unless it closes now. One that has ended stays so."""
     theirs = select(attempts.c.id, attempts.c.started_at, attempts.c.allowed_until)
-    theirs = theirs.where(attempts.c.publication_id == publication_id, IN_PROGRESS).with_for_update()
+    theirs = (
+        theirs.where(attempts.c.publication_id == publication_id, IN_PROGRESS).order_by(attempts.c.id).with_for_update()
+    )
     with database.writing() as connection:
         publication = lock_publication(connection, publication_id)
         if publication is None:
@@ -99,7 +104,9 @@ def delete_publication(database: Database, publication_id: str) -> None:
         *(select(table.c.learner_id).where(table.c.publication_id == publication_id) for table in (seats, attempts))
     )
     with database.writing() as connection:
+        lock_publication(connection, publication_id)
         learner_ids = connection.scalars(theirs).all()
+        lock_learners(connection, learner_ids)
         connection.execute(delete(publications).where(publications.c.id == publication_id))
         drop_unless_needed(connection, learner_ids)
 
@@ -110,18 +117,28 @@ def delete_publications(database: Database, exam_id: str) -> None:
         delete_publication(database, publication.id)
 
 
-def add_seats(database: Database, publication_id: str, roster: Sequence[Seat], now: float) -> None:
+def add_seats(
+    database: Database, publication_id: str, choose: Callable[[list[Seat]], Sequence[Seat]], now: float
+) -> int:
+    """`choose` gets the roster as it stands, and gives the seats to add. Says how many that is."""
     with database.writing() as connection:
-        if lock_publication(connection, publication_id):
-            _seat(connection, publication_id, roster, now)
+        if lock_publication(connection, publication_id) is None:
+            return 0
+        new = choose(_load_seats(connection, publication_id))
+        _seat(connection, publication_id, new, now)
+    return len(new)
 
 
 def load_seats(database: Database, publication_id: str, code: str | None = None) -> list[Seat]:
     """The whole roster in its own order, or only the seat with this code."""
-    query = _SEATS.order_by(seats.c.place) if code is None else _SEAT
     with database.reading() as connection:
-        rows = connection.execute(query, {"publication": publication_id, "code": code})
-        return [Seat(Learner(row.learner_id, row.name), row.code, row.student_number) for row in rows]
+        return _load_seats(connection, publication_id, code)
+
+
+def _load_seats(connection: Connection, publication_id: str, code: str | None = None) -> list[Seat]:
+    query = _SEATS.order_by(seats.c.place) if code is None else _SEAT
+    rows = connection.execute(query, {"publication": publication_id, "code": code})
+    return [Seat(Learner(row.learner_id, row.name), row.code, row.student_number) for row in rows]
 
 
 def _seat(connection: Connection, publication_id: str, roster: Sequence[Seat], now: float) -> None:

@@ -1,13 +1,13 @@
 """The SQLite file of an installation on one machine."""
 
 import sqlite3
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, create_engine, event
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import URL, Connection, create_engine, event, exc
 
 from examsmith.errors import ExamsmithError, UnavailableError
 from examsmith.language import _
@@ -15,6 +15,7 @@ from examsmith.language.causes import cause_of
 
 FILE_NAME = "examsmith.db"
 _BUSY_SECONDS = 30
+_KEPT_CONNECTIONS = 48
 _NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 _BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL)
 
@@ -27,21 +28,35 @@ class Sqlite:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise ExamsmithError(self._unusable(cause_of(error))) from None
-        self.engine = create_engine(URL.create("sqlite", database=self.name), connect_args={"timeout": _BUSY_SECONDS})
+        self.engine = create_engine(
+            URL.create("sqlite", database=self.name),
+            connect_args={"timeout": _BUSY_SECONDS},
+            # Opening a connection, which reads the whole schema, costs more than most requests.
+            pool_size=_KEPT_CONNECTIONS,
+            max_overflow=-1,
+            pool_use_lifo=True,
+        )
         event.listen(self.engine, "connect", _set_up)
+        self._writer = threading.Lock()
 
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
-        with self.engine.connect() as connection:
-            # With the write lock first, it waits for other writers and does not fail.
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-            yield connection
-            connection.commit()
+        # SQLite's own waiting is by sleeps of up to 100 ms, in which later writers pass. So our threads wait here.
+        if not self._writer.acquire(timeout=_BUSY_SECONDS):
+            raise exc.TimeoutError
+        try:
+            with self.engine.connect() as connection:
+                # With the write lock first, it waits for other processes and does not fail.
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                yield connection
+                connection.commit()
+        finally:
+            self._writer.release()
 
     def freeze(self, connection: Connection) -> None:
         connection.exec_driver_sql("BEGIN")
 
-    def explain(self, error: DBAPIError) -> ExamsmithError:
+    def explain(self, error: exc.DBAPIError) -> ExamsmithError:
         code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
         if code in _NO_ROOM:
             message = _("Cannot write to the database {path}: {cause}. Free some space on that disk, and try again.")
@@ -62,6 +77,7 @@ class Sqlite:
 def _set_up(connection: sqlite3.Connection, _record: object) -> None:
     connection.isolation_level = None  # Transactions are ours to begin; the driver's own would leave out DDL.
     connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA synchronous = FULL")  # Some builds default to less, and a power cut then loses commits.
     deadline = time.monotonic() + _BUSY_SECONDS
     while True:
         try:
