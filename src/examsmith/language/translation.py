@@ -20,6 +20,10 @@ def speaking(language: str) -> Iterator[None]:
         _spoken.reset(token)
 
 
+def spoken() -> str:
+    return _spoken.get()
+
+
 def _(message: str, /, **values: object) -> str:
     """Translate a message and fill in its `{fields}`."""
     text = catalogue(_spoken.get()).get(message, message)

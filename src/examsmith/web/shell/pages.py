@@ -15,6 +15,7 @@ from examsmith.exam.question import TYPE_NAMES
 from examsmith.exam.results import letter
 from examsmith.formats.rendering import to_html
 from examsmith.language import _, ngettext
+from examsmith.web.shell.retelling import retold
 
 WEB = Path(__file__).parent.parent
 NOTHING = "–"
@@ -56,6 +57,7 @@ def _environment() -> Environment:
     )
     environment.globals.update(_=_, ngettext=ngettext, TYPE_NAMES=TYPE_NAMES, letter=letter)
     environment.filters.update(prose=to_html, number=_number, percent=_percent, duration=_duration, moment=_moment)
+    environment.filters.update(retold=retold)
     return environment
 
 
