@@ -1,6 +1,7 @@
 """Requests that bring material. FastAPI's own forms allow a text only 1 MB, and a route only one kind of body."""
 
 import json
+import re
 from collections.abc import Collection
 from typing import Annotated, Any, TypeVar
 
@@ -10,7 +11,7 @@ from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from examsmith.errors import InputError
 from examsmith.language import _
-from examsmith.material.limits import FILE_BYTES
+from examsmith.material.limits import CHARACTERS, FILE_BYTES, MEGABYTE
 from examsmith.material.source_file import SourceFile
 from examsmith.service.exams import as_typed
 from examsmith.service.threads import in_thread
@@ -23,18 +24,27 @@ Address = Annotated[str, Field(max_length=4000), AfterValidator(as_typed)]
 
 MOST_URLS = 20
 _MOST_FIELDS = 10_000
+# Undoing percent signs takes many times a field's size in memory, and is done on the event loop.
+_PLAIN_FIELD_BYTES = 10 * MEGABYTE
+# A string, a run of white space or any other character. A `{}` takes thirty times its size once it is parsed.
+_FEW_PIECES = re.compile(rf'(?:"(?:[^"\\]++|\\.)*+"?|\s++|.){{0,{10 * _MOST_FIELDS}}}+', re.DOTALL)
 
 
 async def form_of(request: Request, lists: Collection[str]) -> tuple[dict[str, Any], list[SourceFile]]:
     """The fields that are not blank, and the files. Those named in `lists` may be repeated."""
     fields: dict[str, Any] = {}
     uploads = []
-    async with request.form(max_fields=_MOST_FIELDS, max_part_size=FILE_BYTES) as form:
+    is_multipart = request.headers.get("content-type", "").lower().startswith("multipart/")
+    largest = FILE_BYTES if is_multipart else _PLAIN_FIELD_BYTES
+    async with request.form(max_fields=_MOST_FIELDS, max_part_size=largest) as form:
         for name, value in form.multi_items():
             if not isinstance(value, str):
                 # A browser sends a nameless, empty file where none was chosen.
                 if (data := await value.read()) or value.filename:
                     uploads.append(SourceFile(as_typed(value.filename or ""), data))
+            elif len(value) > CHARACTERS:
+                message = _("{field} is over the limit of {limit} characters.", field=name, limit=f"{CHARACTERS:,}")
+                raise InputError(message, field=name)
             elif value.strip() and name in lists:
                 fields.setdefault(name, []).append(value)
             elif value.strip():
@@ -46,12 +56,21 @@ async def json_of(request: Request) -> dict[str, Any]:
     if "json" not in request.headers.get("content-type", "json"):
         raise HTTPException(415, _("Send application/json or multipart/form-data."))
     try:
-        body = await in_thread(json.loads, await request.body())
-    except (ValueError, RecursionError):
+        body = await in_thread(_parsed, await request.body())
+    except RecursionError:
+        raise InputError(_("The JSON is nested too deeply to read."), field="body") from None
+    except ValueError:
         body = None
     if not isinstance(body, dict):
         raise InputError(_("The body must be one JSON object."), field="body")
     return {name: value for name, value in body.items() if value is not None}
+
+
+def _parsed(data: bytes) -> object:
+    text = data.decode(json.detect_encoding(data), "surrogatepass")
+    if not _FEW_PIECES.fullmatch(text):
+        raise HTTPException(413, _("The request is over the limit of {limit} fields.", limit=f"{_MOST_FIELDS:,}"))
+    return json.loads(text)
 
 
 def checked(model: type[Fields], fields: dict[str, Any]) -> Fields:

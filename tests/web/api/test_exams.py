@@ -122,3 +122,20 @@ def test_json_that_is_sent_as_a_form_is_told_so(site):
     headers = {"Content-Type": "application/x-www-form-urlencoded"}
     response = site.teacher.post("/api/exams", content='{"text": "Rain falls."}', headers=headers)
     assert (response.status_code, "application/json" in response.json()["error"]) == (415, True)
+
+
+@pytest.mark.parametrize(
+    ("body", "headers", "status"),
+    [(b"\xff", {}, 400), (b"{}", {"Origin": "https://other.test"}, 403), (b" " * 3_000_000, {}, 413)],
+    ids=["not UTF-8", "from another site", "too large"],
+)
+def test_openapi_describes_refusals_that_come_before_a_route(site, body, headers, status):
+    response = site.teacher.post("/stream", content=body, headers={"Content-Type": "application/json", **headers})
+    assert response.status_code == status
+    assert str(status) in site.app.openapi()["paths"]["/stream"]["post"]["responses"]
+
+
+def test_openapi_names_every_field_that_an_order_may_have(site):
+    bodies = site.app.openapi()["paths"]["/api/exams"]["post"]["requestBody"]["content"]
+    for body in bodies.values():
+        assert {"urls", "sources", "topics", "topic", "sections", "section"} < body["schema"]["properties"].keys()

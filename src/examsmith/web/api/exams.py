@@ -11,16 +11,19 @@ from examsmith.errors import ConflictError
 from examsmith.exam import Exam
 from examsmith.formats import exam_file
 from examsmith.language import LanguageCode, _
+from examsmith.material.limits import CHARACTERS
 from examsmith.service.jobs import exam_or_job
 from examsmith.service.ordering import Received, order_exam
 from examsmith.service.threads import in_thread
-from examsmith.web.api.refusals import refusals
+from examsmith.web.api.refusals import RETRY_AFTER, refusals
 from examsmith.web.receiving import MOST_URLS, Address, Line, Paragraphs, checked, form_of, json_of, start_jobs
 from examsmith.web.shell.workspace import Here
 
 _OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 _PLAIN_FORM = "application/x-www-form-urlencoded"
-_REPEATED = ("urls", "sources", "topics", "topic", "sections", "section", "types")
+_OTHER_NAMES = {"sources": "urls", "topic": "topics", "section": "sections"}
+_REPEATED = (*_OTHER_NAMES, *_OTHER_NAMES.values(), "types")
+_LOCATION = {"Location": {"description": "Where the exam will be.", "required": True, "schema": {"type": "string"}}}
 
 router = APIRouter()
 
@@ -28,12 +31,12 @@ router = APIRouter()
 class ExamOrder(BaseModel, extra="forbid", coerce_numbers_to_str=True):
     """The options of `examsmith generate`. It needs material or a topic."""
 
-    text: str = Field(default="", description="Material, pasted in.")
+    text: str = Field(default="", max_length=CHARACTERS, description="Material, pasted in.")
     urls: Annotated[list[Address], _OneOrMore] = Field(
         default=[],
         max_length=MOST_URLS,
         validation_alias=AliasChoices("urls", "sources"),
-        description="Public http(s) addresses of material, and never paths. Also taken as `sources`.",
+        description="Public http(s) addresses of material, and never paths.",
     )
     pages: Line | None = Field(default=None, examples=["3-7,10"])
     sections: Annotated[list[Line], _OneOrMore] = Field(
@@ -61,9 +64,14 @@ class Accepted(BaseModel):
 
 def _bodies() -> dict[str, Any]:
     as_json = ExamOrder.model_json_schema()
+    properties = as_json["properties"]
+    for other, name in _OTHER_NAMES.items():
+        as_list = {key: properties[name].pop(key) for key in ("type", "items", "maxItems")}
+        properties[name]["anyOf"] = [as_list, as_list["items"]]
+        properties[other] = {"anyOf": properties[name]["anyOf"], "description": f"Another name for `{name}`."}
     files = {"type": "array", "items": {"type": "string", "format": "binary"}, "description": "Material."}
     types = {"type": "string", "examples": ["single_choice:6,fill_blank:4"]}
-    as_form = as_json | {"properties": {"files": files} | as_json["properties"] | {"types": types}}
+    as_form = as_json | {"properties": {"files": files} | properties | {"types": types}}
     return {"application/json": {"schema": as_json}, "multipart/form-data": {"schema": as_form}}
 
 
@@ -72,7 +80,7 @@ def _bodies() -> dict[str, Any]:
     summary="Start writing an exam",
     status_code=202,
     response_description="The material has been read, and the job is stored.",
-    responses=refusals(400, 413, 415, 424),
+    responses={202: {"headers": _LOCATION}, **refusals(403, 413, 415, 424)},
     openapi_extra={"requestBody": {"required": True, "content": _bodies()}},
 )
 async def create_exam(request: Request, response: Response, workspace: Here) -> Accepted:
@@ -97,7 +105,11 @@ async def create_exam(request: Request, response: Response, workspace: Here) -> 
     "/api/exams/{exam_id}",
     summary="The exam file",
     response_model=Exam,
-    responses={202: {"model": Accepted, "description": "It is still being written."}, **refusals(404, 409)},
+    response_description="The exam, as last edited. It may have a shortfall.",
+    responses={
+        202: {"model": Accepted, "description": "It is still being written.", "headers": RETRY_AFTER},
+        **refusals(404, 409),
+    },
 )
 def get_exam(workspace: Here, exam_id: str) -> Response:
     found = exam_or_job(workspace, exam_id)

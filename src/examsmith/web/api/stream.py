@@ -36,7 +36,7 @@ class Prompt(BaseModel):
     "/stream",
     summary="Ask an agent: its text, or every event if text/event-stream is accepted",
     response_class=Response,
-    responses={200: _STREAMED, **refusals(424, 502)},
+    responses={200: _STREAMED, **refusals(403, 413, 424, 502)},
 )
 async def stream(request: Request, workspace: Here, body: Prompt) -> Response:
     answer = await begin_answer(workspace, body.prompt, web_search=getattr(request.app.state, "web_search", False))
