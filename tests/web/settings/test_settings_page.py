@@ -6,6 +6,7 @@ from examsmith.service.configuration import has_chosen
 from examsmith.service.workspace import open_workspace
 from examsmith.settings import load_settings, with_saved
 from tests.support.generating import generate
+from tests.support.postgres import PASSWORD
 from tests.support.provider import KEY, Reply, ScriptedProvider
 from tests.support.web import PAGE, TOKEN, Site
 from tests.support.writer import SoundModel
@@ -112,3 +113,9 @@ def test_a_saved_aws_key_does_not_displace_credentials_from_the_environment():
     saved = {"aws_bearer_token_bedrock": KEY, "aws_region": "eu-west-1", "from_a_later_release": "1"}
     settings = with_saved(load_settings(aws_profile="school"), saved)
     assert (settings.aws_bearer_token_bedrock, settings.aws_region) == (None, "eu-west-1")
+
+
+def test_the_page_says_where_the_data_is_and_shows_no_password(site):
+    page = site.teacher.get("/settings").text
+    assert site.workspace.database.name in page
+    assert PASSWORD not in page

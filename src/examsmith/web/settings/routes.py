@@ -65,6 +65,6 @@ def _page(request: Request, workspace: Workspace, *, is_first: bool, was_saved: 
         has_model=configuration.has_model(workspace),
         is_fixed=configuration.is_fixed(workspace),
         accounts=configuration.accounts(workspace),
-        home=workspace.settings.home,
+        database=workspace.database.name,
         version=__version__,
     )
