@@ -1,0 +1,186 @@
+"""Real things for requests to be about. Each is made over HTTP, when it is first asked for."""
+
+import json
+import re
+import secrets
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+from urllib.parse import parse_qs, urlsplit
+
+import httpx
+from bs4 import BeautifulSoup
+
+from examsmith.web.shell.learners import COOKIE
+from fuzz.api.isolation import pointed_at
+from tests.support.exams import english_exam
+from tests.support.generating import ENGLISH
+from tests.support.interviewing import SWEAT_ANSWER, WATER
+
+QUIZ = ("quiz.json", english_exam().model_dump_json().encode())
+MATERIAL = ("earth.md", ENGLISH.encode())
+
+# Where a value that was accepted shows again, by the thing that must have been made.
+_SHOWN = {
+    "exam_id": ["GET /exams/{exam_id}", "GET /_ui/exams/{exam_id}/download?format=.xml"],
+    "code": ["GET /take/{code}", "GET /exams/{exam_id}/publish?code={code}"],
+    "roster_code": ["GET /exams/{exam_id}/publish/{roster_code}/codes"],
+    "open_attempt": [
+        "GET /exams/{exam_id}/results/{code}/attempts/{open_attempt}",
+        "GET /_ui/publications/{code}/scores.xlsx",
+    ],
+    "interview_id": ["POST /_ui/interviews/{interview_id}/turn?since=0", "GET /interviews/{interview_id}/report"],
+    "learners_interview": ["POST /practise/{link}/{learners_interview}/turn?since=0", "GET /interviews/links/{link}"],
+}
+_ANSWERS = (["1"], ["0", "2"], ["1"], ["newton", "gram"], ["2.4"], ["Their inertia keeps them moving."])
+
+
+class School:
+    """One browser is both the teacher and a learner. It sends the token only where the gate asks for it."""
+
+    def __init__(self, browser: httpx.Client, token: str, mock: str) -> None:
+        self.browser, self.mock, self._token = browser, mock, token
+        self._has_model: bool | None = None
+        browser.cookies.clear()
+
+    def name_model(self, has_model: bool) -> None:
+        if has_model != self._has_model:
+            choice = pointed_at(self.mock, {"provider": ""}) if has_model else {"provider": "builtin"}
+            self._post("/_ui/settings/model", data=choice)
+            self._has_model = has_model
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(self, name)
+
+    def headers_for(self, path: str) -> dict[str, str]:
+        is_learners = path.startswith(("/take/", "/practise/", "/me/"))
+        return {} if is_learners else {"Authorization": f"Bearer {self._token}"}
+
+    def look_again(self, accepted: httpx.Response) -> Iterator[httpx.Response]:
+        """What a form has stored may break only the page that shows it."""
+        visits = [visit.format_map(self) for thing, visits in _SHOWN.items() if thing in vars(self) for visit in visits]
+        if found := re.match(r'\{"location":"(/[\w/?=&-]*)"', accepted.text):
+            visits.append(f"GET {found[1]}")
+        for method, path in map(str.split, visits):
+            yield self.browser.request(method, path, headers=self.headers_for(path))
+
+    @property
+    def ticket(self) -> str:
+        return secrets.token_hex(16)
+
+    @cached_property
+    def exam_id(self) -> str:
+        return self._made("/_ui/exams/import", files={"quiz": QUIZ, "files": MATERIAL})
+
+    @cached_property
+    def question_ids(self) -> list[str]:
+        return [question["id"] for question in self._get(f"/api/exams/{self.exam_id}").json()["questions"]]
+
+    @cached_property
+    def removed_id(self) -> str:
+        return self._post(f"/_ui/exams/{self.exam_id}/questions/{self.question_ids[0]}/delete").json()["undo"]
+
+    @cached_property
+    def code(self) -> str:
+        return self._publish(minutes="30", answers_show="submitted")
+
+    @cached_property
+    def roster_code(self) -> str:
+        return self._publish(roster="Ann\nBo")
+
+    @cached_property
+    def open_attempt(self) -> str:
+        self._post(f"/take/{self.code}/start", data={"name": "Ann"})
+        return self._on_page(f"/take/{self.code}", "data-address", "/attempts/").rpartition("/")[2]
+
+    @cached_property
+    def attempt_id(self) -> str:
+        path = f"/take/{self.code}/attempts/{self.open_attempt}"
+        for number, parts in enumerate(_ANSWERS, 1):
+            self._post(f"{path}/answers/{number}", json={"parts": parts, "version": 1})
+        self._post(f"{path}/submit")
+        return self.open_attempt
+
+    @cached_property
+    def sat_code(self) -> str:
+        return self.attempt_id and self.code
+
+    @cached_property
+    def student_id(self) -> str:
+        paper = f"/exams/{self.exam_id}/results/{self.code}/attempts/{self.attempt_id}"
+        return self._on_page(paper, "formaction", "/students/").split("/")[-2]
+
+    @cached_property
+    def secret(self) -> str:
+        return self.open_attempt and self.browser.cookies[COOKIE]
+
+    @cached_property
+    def _job(self) -> dict[str, str]:
+        return self._post("/api/exams", json={"text": ENGLISH, "count": 2}).json()
+
+    @property
+    def job_id(self) -> str:
+        return self._job["exam_id"]
+
+    @property
+    def workflow_id(self) -> str:
+        return self._job["workflow_id"]
+
+    @cached_property
+    def stopped_job(self) -> str:
+        """It may have been quicker than this."""
+        path = f"/_ui/jobs/{self.job_id}/cancel"
+        self.browser.post(path, headers=self.headers_for(path))
+        return self.job_id
+
+    @cached_property
+    def material(self) -> str:
+        made = self._post("/_ui/interviews/materials", files={"files": ("water.md", WATER.encode())})
+        return parse_qs(urlsplit(made.json()["location"]).query)["material"][0]
+
+    @cached_property
+    def interview_id(self) -> str:
+        made = self._made("/_ui/interviews/start", data={"material": self.material, "ticket": self.ticket})
+        return self._answered_once("/_ui/interviews", made)
+
+    @cached_property
+    def link(self) -> str:
+        return self._made("/_ui/interviews/links", data={"material": self.material})
+
+    @cached_property
+    def learners_interview(self) -> str:
+        made = self._made(f"/practise/{self.link}/start", data={"name": "Ann", "ticket": self.ticket})
+        return self._answered_once(f"/practise/{self.link}", made)
+
+    @cached_property
+    def joined_link(self) -> str:
+        return self.learners_interview and self.link
+
+    @cached_property
+    def learner_id(self) -> str:
+        return self._on_page(f"/interviews/links/{self.joined_link}", "action", "/learners/").split("/")[-2]
+
+    def _answered_once(self, door: str, interview_id: str) -> str:
+        self._post(f"{door}/{interview_id}/turn?since=0")
+        self._post(f"{door}/{interview_id}/messages", json={"id": "first", "text": SWEAT_ANSWER})
+        last = self._post(f"{door}/{interview_id}/turn?since=0").text.strip().splitlines()[-1]
+        assert json.loads(last.removeprefix("data:"))["type"] == "done", last
+        return interview_id
+
+    def _publish(self, **terms: str) -> str:
+        return self._made(f"/_ui/exams/{self.exam_id}/publications", data=terms).rpartition("=")[2]
+
+    def _on_page(self, path: str, attribute: str, part: str) -> str:
+        page = BeautifulSoup(self._get(path).text, "html.parser")
+        return page.select(f'[{attribute}*="{part}"]')[0][attribute]
+
+    def _made(self, path: str, **body: Any) -> str:
+        return self._post(path, **body).json()["location"].rpartition("/")[2]
+
+    def _post(self, path: str, **body: Any) -> httpx.Response:
+        response = self.browser.post(path, headers=self.headers_for(path), **body)
+        assert response.is_success, (path, response.text)
+        return response
+
+    def _get(self, path: str) -> httpx.Response:
+        return self.browser.get(path, headers=self.headers_for(path)).raise_for_status()

@@ -1,0 +1,103 @@
+"""A request to each route that would succeed. Spoiling one field of it gets further than spoiling them all."""
+
+import io
+import random
+import re
+from typing import Any
+
+from PIL import Image
+
+from examsmith.exam.question import QUESTION_TYPES
+from examsmith.grading.rubric import DIMENSIONS
+from examsmith.web.exams.downloads import OFFERS
+from fuzz.api.school import MATERIAL, QUIZ
+
+_picture = io.BytesIO()
+Image.new("RGB", (8, 8)).save(_picture, "png")
+
+_OPTIONS = {"material": "{material}", "topics": "", "level": "", "length": "2", "language": "en", "loop": "tools"}
+_MATERIAL = {"files": MATERIAL, "text": "", "urls": "", "earlier": "", "reading": "", "like": ""}
+_BRIEF = dict.fromkeys(["pages", "sections", "topics", "difficulty", "grade", "subject", "notes", "language"], "")
+_DRAFT = {
+    "type": list(QUESTION_TYPES),
+    "stem": "A ____ pulls.",
+    "options": [["True", "False"]],
+    "correct": "0",
+    "blanks": "force",
+    "value": "2",
+    "reference": "A force.",
+    "picture": ["", ("crate.png", _picture.getvalue())],
+}
+
+# By pattern of the path; later ones win. `{name}` is one of `School`'s things, and a list is a choice.
+_IDS: dict[str, dict[str, Any]] = {
+    "": {"number": [1, 2, 3, 4, 5, 6], "kind": ["csv", "xlsx"], "learner_id": "{student_id}"},
+    "questions/{question_id}/": {"question_id": [f"{{question_ids[{place}]}}" for place in range(6)]},
+    "questions/{question_id}$": {"question_id": "{ticket}"},
+    "^/api/": {"exam_id": ["{exam_id}", "{job_id}"]},
+    "^/take/": {"attempt_id": "{open_attempt}"},
+    "^/take/{code}$": {"code": ["{code}", "{sat_code}", "{roster_code}"]},
+    "/results/|/publications/{code}/(questions|scores)": {"code": "{sat_code}"},
+    "/roster|/codes": {"code": "{roster_code}"},
+    "/(empty|suggestions)$": {"number": 6},
+    "/(accept|key)$": {"number": [4, 5]},
+    "/passages/": {"number": 1},
+    "/(retry|keep|dismiss)$": {"job_id": "{stopped_job}"},
+    "^/practise/|/links/": {"code": "{joined_link}", "interview_id": "{learners_interview}"},
+    "/links/": {"learner_id": "{learner_id}"},
+}
+_FIELDS: dict[str, dict[str, Any]] = {
+    "POST /api/exams$": {"text": MATERIAL[1].decode(), "count": 2},
+    "POST /stream": {"prompt": "What is 2 + 2?"},
+    "GET /evaluation/report": {"workflow_id": ["", "{workflow_id}"]},
+    "POST /_ui/exams$": {"language": "en", "title": "Forces"},
+    "POST .*/import": {"quiz": QUIZ},
+    "POST .*/(title|rename)": {"title": "Forces"},
+    "POST .*/material$": {"files": MATERIAL},
+    "POST .*{exam_id}/points": dict.fromkeys(QUESTION_TYPES, "2"),
+    "GET .*{exam_id}/editor": {"type": list(QUESTION_TYPES)},
+    "POST .*{question_id}$": _DRAFT,
+    "POST .*({question_id}/points|/marks/{number}$)": {"points": "0.5"},
+    "POST .*/move": {"number": "2"},
+    "POST .*/rewrite": {"instruction": "Make it easier."},
+    "GET .*/download": {"format": [offer.suffix for offers in OFFERS.values() for offer in offers]},
+    "GET /new": {"like": ["", "{job_id}"]},
+    "POST /_ui/new/": _MATERIAL,
+    "POST /_ui/new/exam": {**_BRIEF, "count_fill_blank": "1", "points_fill_blank": "1", "different": ""},
+    "POST /_ui/new/words": {"prompt": "Write two questions."},
+    "POST .*/showing": {"answers_show": "closed"},
+    "POST .*/roster": {"roster": "Cy"},
+    "POST .*/time": {"minutes": "5"},
+    "GET .*/(results|publish)$": {"code": ["", "{sat_code}"]},
+    "POST .*/accept": {"parts": "2.4"},
+    "POST .*/key$": {"right": "2.4"},
+    "POST .*/start": {"name": "Ann", "ticket": "{ticket}"},
+    "POST .*/answers/": {"parts": [["1"]], "version": 2},
+    "POST /_ui/interviews/(start|links)$": _OPTIONS,
+    "POST .*/materials$": {"kind": "document", "files": MATERIAL, "text": "", "urls": "", "topics": "", "for_link": ""},
+    "POST .*/rubric$": {**dict.fromkeys(DIMENSIONS, "10"), "depth_criterion": "Goes deep.", "hint_cost": "10"},
+    "POST .*/links/{code}/close": {"closed": "true"},
+    "POST .*/messages": {"id": "{ticket}", "action": ["say", "hint", "skip"], "text": "It is less dense."},
+    "POST .*/turn": {"since": 0},
+    "POST /_ui/settings/(model|forget)": {"provider": "openai"},
+    "[A-Z]+ /me/": {"to": "/"},
+}
+
+
+def field_names(method: str, path: str) -> list[str]:
+    return list(_merged(_FIELDS, f"{method} {path}"))
+
+
+def sound_values(method: str, path: str, chance: random.Random) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The path's values and the other fields, with `School`'s things still in braces."""
+    known = _merged(_IDS, path)
+    ids = {name: known.get(name, f"{{{name}}}") for name in re.findall(r"\{(\w+)\}", path)}
+    return _chosen(ids, chance), _chosen(_merged(_FIELDS, f"{method} {path}"), chance)
+
+
+def _merged(table: dict[str, dict[str, Any]], text: str) -> dict[str, Any]:
+    return {name: one for pattern, row in table.items() if re.search(pattern, text) for name, one in row.items()}
+
+
+def _chosen(values: dict[str, Any], chance: random.Random) -> dict[str, Any]:
+    return {name: chance.choice(value) if isinstance(value, list) else value for name, value in values.items()}
