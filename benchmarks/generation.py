@@ -23,7 +23,7 @@ CHAPTER = Path("chapters", "en_psychology_memory.md")
 def measure(chapter: Path, provider: str) -> bool:
     """The whole command runs twice, as a process of its own, on a new home."""
     with tempfile.TemporaryDirectory() as home, ScriptedProvider(SoundModel(), DELAY) as server:
-        environment = _without_settings() | server.env(provider) | {"EXAMSMITH_HOME": home, "EXAMSMITH_OFFLINE": "1"}
+        environment = without_settings() | server.env(provider) | {"EXAMSMITH_HOME": home, "EXAMSMITH_OFFLINE": "1"}
         command = [sys.executable, "-m", "examsmith", "generate", str(chapter.resolve()), "-n", str(QUESTIONS)]
         command += ["--model", f"{provider}:scripted"]
 
@@ -47,7 +47,7 @@ def measure(chapter: Path, provider: str) -> bool:
     return met
 
 
-def _without_settings() -> dict[str, str]:
+def without_settings() -> dict[str, str]:
     """The user's own models and keys must play no part."""
     own = ("EXAMSMITH_", "OPENAI_", "ANTHROPIC_", "DASHSCOPE_", "OLLAMA_", "AWS_")
     return {name: value for name, value in os.environ.items() if not name.upper().startswith(own)} | {"NO_PROXY": "*"}

@@ -155,7 +155,7 @@ def test_a_server_without_slots_leaves_an_exam_waiting_and_its_pages_say_so():
             assert "Choosing what to ask" in next(stream)[1]["progress"]
 
 
-@pytest.mark.parametrize("broken", ["plan_job", "holding_the_models"])
+@pytest.mark.parametrize("broken", ["plan_job", "_write_all"])
 def test_an_unforeseen_error_in_a_step_or_a_workflow_fails_the_job(workspace, monkeypatch, broken):
     monkeypatch.setattr(f"examsmith.jobs.workflows.{broken}", lambda *_arguments: 1 / 0)
     with server_thread(workspace) as server:

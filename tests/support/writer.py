@@ -162,6 +162,12 @@ def _restated(fact, language):
     return sentence if is_prose else _made_up(fact, language)
 
 
+def made_up_material(name, sentences):
+    """A text that gives a question a sentence, and has none in common with that of another name."""
+    paragraphs = (_made_up(f"{name} {number}", "en") for number in range(sentences))
+    return f"# {name}\n\n" + "\n\n".join(paragraphs)
+
+
 def _made_up(seed, language):
     """A sentence that shares no word with that of another seed."""
     noise = hashlib.sha256(seed.encode()).digest()

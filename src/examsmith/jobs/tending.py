@@ -15,12 +15,12 @@ from dbos import error as dbos_errors
 from examsmith.errors import UnavailableError
 from examsmith.jobs.executor import SLOTS, Executor
 from examsmith.jobs.workflows import VERSION, make_exam, run_assistant
-from examsmith.service.job_running import Survey, give_up, running_jobs, slots_of, survey, sweep
+from examsmith.service.job_running import Survey, give_up, hold_the_models, running_jobs, slots_of, survey, sweep
 from examsmith.service.threads import in_thread
 
 # A glance is two small queries. It finds the orders, stops and questions that other processes have put in.
 _GLANCE_SECONDS = 0.25
-_IDLE_GLANCE_SECONDS = 0.5
+_IDLE_GLANCE_SECONDS = 1
 _LOOK_SECONDS = 5
 _IDLE_LOOK_SECONDS = 60
 _SWEEP_SECONDS = 3600
@@ -38,17 +38,26 @@ class Tender:
         self._next_look = self._next_sweep = 0.0
         self._idle_since: dict[str, float] = {}
         self._sized_for: dict[str, int] = {}
+        self._holding: dict[str, asyncio.Task[None]] = {}
 
     async def tend(self) -> None:
         """Until it is cancelled."""
+        try:
+            await self._keep_glancing()
+        finally:
+            await self._hold_models_for(set())
+
+    async def _keep_glancing(self) -> None:
+        has_failed = False
         while True:
             try:
                 await self._glance()
+                has_failed = False
             except Exception as error:
-                if not (isinstance(error, UnavailableError) or _will_pass(error)):
-                    _log.exception("The jobs could not be looked after.")
-                    await asyncio.sleep(_LOOK_SECONDS)
-                self._next_look = 0.0
+                if not (has_failed or isinstance(error, UnavailableError)):  # Presence reports that one.
+                    cause = getattr(error, "orig", error)
+                    _log.error("The jobs could not be looked after: %s", cause, exc_info=not _will_pass(error))
+                has_failed, self._next_look = True, 0.0
                 await asyncio.sleep(_IDLE_GLANCE_SECONDS)
             with suppress(TimeoutError):
                 async with asyncio.timeout(_GLANCE_SECONDS if self._seen.running else _IDLE_GLANCE_SECONDS):
@@ -76,6 +85,7 @@ class Tender:
         for task, workflow_id in tasks.items():
             if workflow_id not in mine and not task.cancelling():
                 task.cancel()
+        await self._hold_models_for(self._seen.running)
         await self._size_queue()
         if ended := [parent.workflow_id for parent in parents if await self._is_spent(parent)]:
             await DBOS.delete_workflows_async(ended, delete_children=True)
@@ -116,6 +126,15 @@ class Tender:
             if job.workflow_id in workflow_ids:
                 with SetWorkflowID(job.workflow_id):
                     await DBOS.start_workflow_async(make_exam if job.wishes.brief else run_assistant, job.workflow_id)
+
+    async def _hold_models_for(self, running: set[str]) -> None:
+        """Any worker may be given a question of any job."""
+        for workflow_id in running - self._holding.keys():
+            self._holding[workflow_id] = asyncio.create_task(hold_the_models(self._workspace, workflow_id))
+        ended = [self._holding.pop(workflow_id) for workflow_id in self._holding.keys() - running]
+        for task in ended:
+            task.cancel()
+        await asyncio.gather(*ended, return_exceptions=True)
 
     async def _size_queue(self) -> None:
         """Each time anew, since the settings page may have changed the provider, and workers come and go."""

@@ -13,7 +13,7 @@ from dbos import DBOS, SetEnqueueOptions
 
 from examsmith.jobs.executor import SLOTS, this_executor
 from examsmith.service.assisting import assist
-from examsmith.service.job_running import carry_out, holding_the_models
+from examsmith.service.job_running import carry_out
 from examsmith.service.job_stages import assemble_job, plan_job, refill_job, write_job_slot
 
 VERSION = "1"
@@ -24,10 +24,9 @@ _POLL_SECONDS = 0.1
 @DBOS.workflow(name="make_exam")
 async def make_exam(workflow_id: str) -> None:
     this_executor().begin()
-    async with holding_the_models(this_executor().workspace, workflow_id):
-        await _write_all(workflow_id, await _plan(workflow_id))
-        await _write_all(workflow_id, await _refill(workflow_id))
-        await _assemble(workflow_id)
+    await _write_all(workflow_id, await _plan(workflow_id))
+    await _write_all(workflow_id, await _refill(workflow_id))
+    await _assemble(workflow_id)
 
 
 @DBOS.workflow(name="write_slot")

@@ -113,9 +113,9 @@ async def _follow(workspace: Workspace, record: _Record, tools: list[Any], sourc
 async def _save_step(workspace: Workspace, record: _Record, place: int) -> None:
     step = record.steps[place]
     parts = {step_name(place): step.model_dump(mode="json"), EXAMS: [*dict.fromkeys(record.made)]}
-    attempt = partial(in_thread, store.save_parts, workspace.database, record.job, parts, unless_changed=STARTS)
+    saving = partial(store.save_parts, workspace.database, record.job, parts, unless_changed=STARTS)
     # A tool that failed while the database is away may have failed for that. The error then starts the assistant again.
-    if not await (attempt() if step.ok is False and not record.made else patiently(attempt)):
+    if not await (in_thread(saving) if step.ok is False and not record.made else patiently(lambda: in_thread(saving))):
         raise _OvertakenError
 
 

@@ -1,8 +1,9 @@
 """What a process that does jobs needs around each piece of work. It knows a job by its workflow's id."""
 
+import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -69,14 +70,12 @@ async def carry_out(
     return None
 
 
-@asynccontextmanager
-async def holding_the_models(shared: Workspace, workflow_id: str) -> AsyncIterator[None]:
-    """Keeps the clients open between a job's pieces, and with them what the throttle has learnt."""
+async def hold_the_models(shared: Workspace, workflow_id: str) -> None:
+    """Until it is cancelled. That keeps the clients open between a job's pieces, with what the throttle has learnt."""
     workspace, job = await _as_things_stand(shared, workflow_id)
-    async with AsyncExitStack() as stack:
-        with suppress(ExamsmithError), speaking(job.language if job else "en"):  # The first piece reports it.
-            await stack.enter_async_context(open_workshop(workspace))
-        yield
+    with suppress(ExamsmithError), speaking(job.language if job else "en"):  # The first piece reports it.
+        async with open_workshop(workspace):
+            await asyncio.Event().wait()
 
 
 def running_jobs(workspace: Workspace) -> list[Job]:

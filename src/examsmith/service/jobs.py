@@ -5,7 +5,7 @@ All of it happens in the database, so it makes no difference which process does 
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 from examsmith.authoring.assembly import drop_duplicates, put_together
 from examsmith.authoring.blueprint import Outcome
@@ -31,7 +31,7 @@ from examsmith.store import jobs as store
 from examsmith.store.exams import load_exam
 from examsmith.store.jobs import Job as Job
 from examsmith.store.jobs import Wishes as Wishes
-from examsmith.store.processes import live_processes
+from examsmith.store.processes import live_processes, load_workers
 
 
 def find_job(workspace: Workspace, job_id: str) -> Job:
@@ -118,9 +118,15 @@ def dismiss_if_empty(workspace: Workspace, job_id: str) -> None:
 
 
 def _as_attended(workspace: Workspace, jobs: list[Job]) -> list[Job]:
-    if all(job.status != "running" for job in jobs) or any(live_processes(workspace.database).values()):
-        return jobs
-    return [replace(job, lacks_worker=job.status == "running") for job in jobs]
+    hold_up = _hold_up(workspace) if any(job.status == "running" for job in jobs) else None
+    return [replace(job, waits_for=hold_up) if job.status == "running" else job for job in jobs]
+
+
+def _hold_up(workspace: Workspace) -> Literal["worker", "database"] | None:
+    if live := live_processes(workspace.database):
+        return None if any(live.values()) else "worker"
+    # Not even this process could check in, as on a full disk.
+    return "database" if load_workers(workspace.database) else None
 
 
 def _worth_keeping(parts: dict[str, Any], *, for_model: bool) -> dict[str, Any]:

@@ -6,7 +6,7 @@ Each try at a job is a workflow of its own. Only the job's present workflow can 
 import time
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel
 from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select, update
@@ -17,7 +17,7 @@ from examsmith.language import LanguageCode
 from examsmith.store.database import Database, put
 from examsmith.store.documents import drop_unused_documents
 from examsmith.store.tables.jobs import job_files, job_parts, jobs, readings
-from examsmith.store.tables.workspace import exams, spans
+from examsmith.store.tables.workspace import exams
 from examsmith.store.traces import end_workflow, put_spans
 from examsmith.tracing import Span, Status
 
@@ -54,8 +54,8 @@ class Job:
     revision: int = 0
     """It grows with every change to the job or its parts."""
     started_at: float
-    lacks_worker: bool = False
-    """Whether it is running, but no process does jobs. This is looked up for a page, and is not stored."""
+    waits_for: Literal["worker", "database"] | None = None
+    """What holds a running job up. This is looked up for a page, and is not stored."""
 
 
 def add_job(database: Database, job: Job, trace: Sequence[Span], files: Mapping[str, bytes]) -> None:
@@ -160,21 +160,13 @@ def delete_job(database: Database, job_id: str) -> None:
 
 
 def sweep(database: Database, now: float | None = None) -> None:
-    """Forget jobs completed a week ago and material that nothing needs, and close the traces of dead processes."""
+    """Forget jobs completed a week ago, and material that nothing needs."""
     now = now or time.time()
     in_use = select(jobs.c.reading_id).where(jobs.c.reading_id.is_not(None))
-    of_jobs = select(jobs.c.workflow_id).where(jobs.c.status == "running")
-    abandoned = update(spans).where(
-        spans.c.kind == "workflow",
-        spans.c.started_at < now - _DAY,
-        spans.c.status == "running",
-        spans.c.id.not_in(of_jobs),
-    )
     with database.writing() as connection:
         connection.execute(delete(jobs).where(jobs.c.status == "completed", jobs.c.started_at < now - 7 * _DAY))
         connection.execute(delete(readings).where(readings.c.read_at < now - _DAY, readings.c.id.not_in(in_use)))
         drop_unused_documents(connection, now)
-        connection.execute(abandoned.values(status="cancelled"))
 
 
 def _is_running(workflow_id: str) -> ColumnElement[bool]:

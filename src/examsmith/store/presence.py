@@ -74,9 +74,10 @@ class Presence:
             try:
                 self._wait_for_news()
                 self._check_in()
-            except ExamsmithError as error:
+            except Exception as error:  # Whatever it is, every request of the process would hang without this thread.
                 if not is_cut_off:
-                    _log.warning("%s %s", error, _("Jobs wait, and then go on."))
+                    is_foreseen = isinstance(error, ExamsmithError)
+                    _log.warning("%s %s", error, _("Jobs wait, and then go on."), exc_info=not is_foreseen)
                 is_cut_off = True
                 self._refuse_the_hurried(error)
                 time.sleep(_RETRY_SECONDS)
@@ -111,11 +112,11 @@ class Presence:
             self._next_drop = now + _BEAT_SECONDS / 2
             processes.drop_the_silent(self._database)
 
-    def _refuse_the_hurried(self, error: ExamsmithError) -> None:
+    def _refuse_the_hurried(self, error: Exception) -> None:
         for number, (request, granted) in self._requests.copy().items():
             if not (request.can_wait or granted.done()):
                 self._requests.pop(number, None)
-                granted.set_exception(type(error)(str(error)))
+                granted.set_exception(error)
 
     def _as_they_stand(self) -> list[Request]:
         return [replace(request, is_granted=granted.done()) for request, granted in self._requests.copy().values()]

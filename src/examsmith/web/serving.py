@@ -16,6 +16,7 @@ from examsmith.service.workspace import Workspace
 from examsmith.toolbox import exam_tools
 from examsmith.web.addresses import StudentsAddress, address_for, is_everywhere, url_of
 from examsmith.web.app import create_app
+from examsmith.web.event_loop import new_event_loop
 from examsmith.web.listening import listener, server_for, stopping_quietly
 
 USUAL_PORT = 8000
@@ -52,8 +53,8 @@ def serve(
                 on_ready(Listening(link, address_for(host, port, workspace.settings.public_url), port))
                 await server.serve([socket])
 
-        with stopping_quietly(server):
-            asyncio.run(run())
+        with stopping_quietly(server), asyncio.Runner(loop_factory=new_event_loop) as runner:
+            runner.run(run())
 
 
 @contextmanager

@@ -95,7 +95,10 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        length = int(self.headers["Content-Length"])
+        if len(data := self.rfile.read(length)) < length:  # The client was killed half-way.
+            raise ConnectionAbortedError
+        body = json.loads(data)
         protocol = protocol_of(self.path)
         if not protocol:
             self.send_error(404)

@@ -10,9 +10,9 @@ from examsmith.service import workspace as workspaces
 from examsmith.service.exams import delete_exam, find_exam
 from examsmith.service.jobs import find_job, is_job
 from examsmith.settings import load_settings
+from examsmith.store import processes
 from examsmith.store.installation import replace_saved
 from examsmith.store.jobs import sweep
-from examsmith.store.presence import Presence
 from examsmith.store.readings import load_reading
 from tests.support.generating import ENGLISH, requests_to
 from tests.support.jobs import assistant, do_jobs
@@ -21,13 +21,6 @@ from tests.support.web import TOKEN
 from tests.support.writer import SoundModel
 
 DAY = 24 * 3600
-
-
-@pytest.fixture(autouse=True)
-def worker(workspace):
-    """These tests do the jobs themselves."""
-    with Presence(workspace.database, "worker", 1):
-        yield
 
 
 class Job:
@@ -57,6 +50,13 @@ def test_a_reload_shows_the_questions_so_far_and_the_end_leads_to_the_exam(site)
     do_jobs(site.workspace)
     assert job.page().headers["location"] == f"/exams/{job.id}"
     assert "event: ended" in site.teacher.get(f"/_ui/jobs/{job.id}/events").text
+
+
+def test_when_no_process_can_check_in_the_page_blames_the_database_and_not_the_workers(site, monkeypatch):
+    job = Job(site, count_fill_blank=1)
+    processes.check_in(site.workspace.database, "serve", 4, [])
+    monkeypatch.setattr(processes, "SILENT_SECONDS", -1)
+    assert "Nothing can be saved" in job.page().text
 
 
 def test_a_shortfall_is_shown_and_the_request_can_be_changed(site):

@@ -40,6 +40,7 @@ def test_a_dropped_file_becomes_an_exam_through_a_reload_a_stop_and_a_second_try
         for name, count in (("Single choice", 3), ("Multiple choice", 0), ("Fill in the blank", 0)):
             page.get_by_label(f"{name}: how many").fill(str(count))
         page.get_by_label("Single choice: points each").fill("2.5")
+        page.reload()
         assert page.locator("#total-points").inner_text() == "7.5"
         assert opened.serious_findings() == []
         page.evaluate(CLICK_AGAIN)

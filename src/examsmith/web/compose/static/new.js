@@ -4,6 +4,7 @@ import { clearProblems, showProblem } from "../shell/forms.js";
 import { fromServer } from "../shell/page.js";
 import { Problem, send } from "../shell/requests.js";
 import { tickedSections, watchOutline } from "./outline.js";
+import { keepThroughReload } from "./typed.js";
 
 const PAUSE_MS = 900;
 
@@ -141,5 +142,6 @@ addEventListener("pageshow", () => {
   showTotals();
 });
 watchOutline(form);
+keepThroughReload(form);
 showWay();
 showTotals();
