@@ -34,3 +34,18 @@ def saved(document):
     file = io.BytesIO()
     document.save(file)
     return file.getvalue()
+
+
+def pdf_of(content, filters="", pages=1):
+    """A PDF whose every page draws one stream, with the fonts F1 to F4: plain, bold, for maths and for code."""
+    names = ("Helvetica", "Helvetica-Bold", "CMMI10", "Courier")
+    fonts = "".join(f"/F{n} <</Type/Font/Subtype/Type1/BaseFont/{name}>>" for n, name in enumerate(names, 1))
+    kids = " ".join(f"{number} 0 R" for number in range(4, pages + 4))
+    objects = [
+        b"<</Type/Catalog/Pages 2 0 R>>",
+        f"<</Type/Pages/Kids[{kids}]/Count {pages}/MediaBox[0 0 612 792]/Resources<</Font<<{fonts}>>>>>>".encode(),
+        f"<</Length {len(content)}/Filter[{filters}]>>stream\n".encode() + content + b"\nendstream",
+        *[b"<</Type/Page/Parent 2 0 R/Contents 3 0 R>>"] * pages,
+    ]
+    body = b"".join(b"%d 0 obj\n%s\nendobj\n" % pair for pair in enumerate(objects, 1))
+    return b"%PDF-1.4\n" + body + b"trailer<</Root 1 0 R>>\n%%EOF"

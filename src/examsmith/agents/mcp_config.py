@@ -14,11 +14,12 @@ from examsmith.errors import InputError
 from examsmith.language import _
 from examsmith.language.causes import cause_of
 from examsmith.language.encoding import decode
+from examsmith.material.limits import check_file_size
 
 # Editors allow comments and a comma before a closing bracket, and a snippet may be pasted with its code fence.
-_COMMENT = r"(?://|```)[^\n]*+|/\*(?>.*?\*/)"
+_COMMENT = r"(?://|```)[^\n]*+|/\*(?>.*?(?:\*/|\Z))"
 _STRING_OR_EXTRA = re.compile(rf'("(?:[^"\\\n]|\\.)*+")|{_COMMENT}|,(?=(?:\s|{_COMMENT})*+[}}\]])', re.DOTALL)
-_VARIABLE = re.compile(r"\$\{(?:env:)?(\w+)(?::-([^}]*))?\}")
+_VARIABLE = re.compile(r"\$\{(?:env:)?(\w+)(?::-([^}]{0,4000}+))?\}")
 _SHORTEST_SECRET = 8
 
 # A port or a switch is often left unquoted.
@@ -65,7 +66,9 @@ class McpConfig:
 def read_config(path: str | Path) -> McpConfig:
     """Every `${NAME}` and `${NAME:-default}` is filled in, and a server that is `disabled` is left out."""
     try:
-        text = decode(Path(path).expanduser().read_bytes(), str(path))
+        file = Path(path).expanduser()
+        check_file_size(file.stat().st_size, str(path))
+        text = decode(file.read_bytes(), str(path))
     except OSError as error:
         raise InputError(
             _("The MCP file cannot be read: {reason}.", reason=cause_of(error)), source=str(path)

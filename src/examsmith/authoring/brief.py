@@ -7,11 +7,11 @@ from typing import Literal
 from pydantic import BaseModel
 
 from examsmith.errors import InputError
+from examsmith.exam.exam import MAX_QUESTIONS as MAX_QUESTIONS
 from examsmith.exam.question import QUESTION_TYPES, Difficulty, QuestionType
 from examsmith.language import LanguageCode, _
 from examsmith.language.folding import fold
 
-MAX_QUESTIONS = 200
 DEFAULT_COUNT = 10
 DEFAULT_TYPES = ("single_choice", "multiple_choice", "fill_blank")
 

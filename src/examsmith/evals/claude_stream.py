@@ -3,6 +3,7 @@
 It reports `success` and may exit with 0 after a dead MCP server, a denied tool or an API error, so each is looked for.
 """
 
+import json
 import time
 from typing import Any
 
@@ -31,8 +32,15 @@ class ClaudeStream:
         self._result: dict[str, Any] | None = None
 
     def read(self, line: str) -> None:
-        """Lines of other kinds are passed over: each release adds some."""
-        match parsed(line):
+        """Lines of other kinds are passed over: each release adds some. One of a known kind may change its shape."""
+        try:
+            self._follow(_encodable(parsed(line)))
+        except (AttributeError, TypeError, ValueError, RecursionError):
+            notice = _("A line of Claude Code's output could not be read, so the transcript may lack a step.")
+            self._transcript.notices += [] if notice in self._transcript.notices else [notice]
+
+    def _follow(self, line: Any) -> None:
+        match line:
             case {"type": "system", "subtype": "init"} as event:
                 self._has_begun = True
                 _check_servers(event.get("mcp_servers") or [])
@@ -58,7 +66,7 @@ class ClaudeStream:
             raise AgentError(_("The agent used all its turns. Raise --max-turns if the task needs more."))
         if not result.get("is_error") and result.get("subtype") == "success":
             return
-        detail = result.get("result") or "; ".join(map(str, result.get("errors") or [result.get("subtype")]))
+        detail = result.get("result") or "; ".join(map(str, _listed(result.get("errors") or result.get("subtype"))))
         problem = _("Claude Code failed: {detail}", detail=detail)
         if result.get("api_error_status") in _HOPELESS_STATUSES or self._api_error in _HOPELESS_ERRORS:
             raise SetupError(_("{problem}. Check its login, and the model's name.", problem=problem.rstrip(".")))
@@ -116,9 +124,19 @@ class ClaudeStream:
         if not result.get("is_error"):
             transcript.answer = str(result.get("result") or "")
         usage = _usage(result["usage"]) if result.get("usage") else transcript.usage
-        transcript.usage = usage.model_copy(update={"cost_usd": result.get("total_cost_usd")})
+        transcript.usage = Usage(**dict(usage) | {"cost_usd": result.get("total_cost_usd")})
         denials = result.get("permission_denials") or []
         transcript.denied_tools = list(dict.fromkeys(str(denial.get("tool_name")) for denial in denials))
+
+
+def _encodable(value: Any) -> Any:
+    """JavaScript cuts a text between the halves of a surrogate pair, and a transcript must be saved as UTF-8."""
+    text = json.dumps(value, ensure_ascii=False)
+    return json.loads(text.encode(errors="replace"))
+
+
+def _listed(value: object) -> list[object]:
+    return value if isinstance(value, list) else [value]
 
 
 def _check_servers(servers: list[dict[str, Any]]) -> None:

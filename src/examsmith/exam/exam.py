@@ -10,6 +10,7 @@ from examsmith.exam.question import Question, QuestionType, Record
 from examsmith.language import LanguageCode, _, detect
 
 FORMAT_VERSION = 1
+MAX_QUESTIONS = 200
 
 
 class Source(Record):
@@ -60,6 +61,10 @@ class Exam(Record):
         for question in self.questions:
             if question.id and question.id in taken:
                 raise ValueError(_("Two questions have the id {id}. Remove it from one of them.", id=question.id))
+            if not question.id.isprintable():  # A database would store it changed, and lose its answers.
+                raise ValueError(
+                    _("The id {id!r} holds a character that cannot be printed. Remove it.", id=question.id)
+                )
             taken.add(question.id)
         named = []
         for question in self.questions:

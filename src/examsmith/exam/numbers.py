@@ -26,7 +26,7 @@ _DECIMAL = r"(?:[1-9][0-9]{0,2}(?:[, ][0-9]{3})+|[0-9]+)(?:\.[0-9]*)?|\.[0-9]+"
 _POWER = r"10 *(?:\^|\*\*) *[({]?([+-]?[0-9]{1,3})[)}]?"
 # Groups: currency, sign, a bare power of ten, digits, their exponent in two spellings, denominator, unit.
 NUMBER = (
-    rf"^([$€£¥]?) *([+-]?) *(?:{_POWER}|({_DECIMAL})(?:[eE]([+-]?[0-9]{{1,3}})| *[*xX] *{_POWER})?)"
+    rf"^([$€£¥]?) *(?! )([+-]?) *(?! )(?:{_POWER}|({_DECIMAL})(?:[eE]([+-]?[0-9]{{1,3}})| *[*xX] *{_POWER})?)"
     rf"(?: */ *({_DECIMAL}))? *(.*)$"
 )
 UNIT_NOISE = r"[ ^*(){}]"
@@ -46,7 +46,9 @@ def fold_unit(unit: str) -> str:
 
 def read_quantity(text: str) -> tuple[float, str] | None:
     """The value and folded unit of an answer, or None if it does not start with a number."""
-    match = re.match(NUMBER, spell(text))
+    spelt = spell(text)
+    # The pattern would try every way to part the digits before it gave up at the line break.
+    match = None if "\n" in spelt else re.match(NUMBER, spelt)
     if not match:
         return None
     currency, sign, power, digits, exponent, times_power, denominator, unit = match.groups()

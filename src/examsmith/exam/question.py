@@ -27,6 +27,8 @@ TYPE_NAMES: dict[QuestionType, str] = {
     "short_answer": marked("Short answer"),
 }
 
+MOST_OPTIONS = 100
+
 BLANK = "____"
 BLANK_PATTERN = re.compile("_{3,}|＿{2,}")
 
@@ -127,7 +129,7 @@ class BaseQuestion(Record):
 
 
 class Choice(BaseQuestion):
-    options: list[Option]
+    options: list[Option] = Field(max_length=MOST_OPTIONS)
 
     @property
     def keys(self) -> list[Option]:

@@ -1,5 +1,6 @@
 """Photographs and screenshots, made fit to keep and to print."""
 
+import warnings
 from io import BytesIO
 
 from PIL import Image, ImageOps
@@ -16,13 +17,21 @@ _MOST_MEGAPIXELS = 60
 _LONGEST_SIDE = 1600
 
 
+def open_bitmap(data: bytes, formats: tuple[str, ...] = _UPLOADS) -> Image.Image:
+    """Nothing is unpacked yet. A few kilobytes may hold a picture that would fill the memory."""
+    with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+        opened = Image.open(BytesIO(data), formats=formats)
+    if opened.width * opened.height > _MOST_MEGAPIXELS * 1_000_000:
+        raise Image.DecompressionBombError
+    return opened
+
+
 def uploaded_picture(data: bytes) -> Picture:
     """The content decides what it is, and only its pixels are kept."""
     try:
-        with Image.open(BytesIO(data), formats=_UPLOADS) as opened:
-            if opened.width * opened.height <= _MOST_MEGAPIXELS * 1_000_000:
-                return encoded_again(opened, _LONGEST_SIDE)[0]
-    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+        with open_bitmap(data) as opened:
+            return encoded_again(opened, _LONGEST_SIDE)[0]
+    except Image.DecompressionBombError:
         pass
     except UNREADABLE:
         message = _("This is not a PNG, JPEG, GIF, WebP or BMP picture, or it is damaged. Choose another.")

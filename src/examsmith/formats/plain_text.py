@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Callable
 
 from examsmith.errors import InputError
+from examsmith.formats.limits import check_file
 from examsmith.language import _
 from examsmith.language.encoding import decode, tidy
 
@@ -16,6 +17,7 @@ _KOREAN_LETTERS = re.compile("[\u1100-\u11ff]")
 
 def read_text(data: bytes, source: str) -> str:
     text = decode(data, source)
+    check_file(text, source)
     if not text.strip():
         raise InputError(_("The file is empty. Choose one that holds questions."), source=source)
     return text

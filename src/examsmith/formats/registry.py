@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from examsmith.errors import InputError
 from examsmith.formats.results import Read, Written
 from examsmith.language import _
+from examsmith.material.limits import reading
 
 if TYPE_CHECKING:
     from examsmith.exam import Exam
@@ -53,7 +54,8 @@ class Format:
             raise InputError(message, source=source)
         module, _dot, function = f"{__package__}.{self.reader}".rpartition(".")
         read: Callable[[bytes, str], Read] = getattr(import_module(module), function)
-        return read(data, source)
+        with reading(source):
+            return read(data, source)
 
 
 FORMATS = (
@@ -95,7 +97,8 @@ def read_quiz(data: bytes, source: str, name: str | None = None) -> Read:
     if not name and (ending := _by_ending(source)[1]) in _TELL_NOTHING:
         from examsmith.formats.recognition import recognise
 
-        name = recognise(data, source, otherwise="text" if ending in (".txt", "") else "markdown")
+        with reading(source):
+            name = recognise(data, source, otherwise="text" if ending in (".txt", "") else "markdown")
     return format_for(source, name).read(data, source)
 
 

@@ -55,11 +55,11 @@ def to_xlsx(sheets: Mapping[str, Rows]) -> bytes:
 
 
 def fits_a_cell(picture: bytes) -> bool:
-    from PIL import Image
+    from examsmith.formats.bitmaps import UNREADABLE, open_bitmap
 
     try:
-        Image.open(io.BytesIO(picture), formats=("PNG", "JPEG", "GIF", "BMP", "WEBP")).load()
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        open_bitmap(picture).load()
+    except UNREADABLE:
         return False
     return True
 
@@ -76,30 +76,37 @@ def _fill(sheet: "Worksheet", rows: Rows) -> None:
     from openpyxl.styles import Alignment, Font
 
     bold, wrapped = Font(bold=True), Alignment(vertical="top", wrap_text=True)
-    widths: dict[str, int] = {}
+    widths: dict[int, int] = {}
     for row_number, row in enumerate(rows, 1):
+        # Styling a cell costs more than writing it, and a number needs it only to stand at the top of a tall row.
+        is_tall = any(map(_takes_lines, row))
         for column, value in enumerate(row, 1):
             if value is None or value == "":
                 continue
             if isinstance(value, bytes):
-                letter = _place_picture(sheet, row_number, column, value)
-                widths[letter] = _PICTURE_WIDTH // _PIXELS_A_CHARACTER
+                _place_picture(sheet, row_number, column, value)
+                widths[column] = _PICTURE_WIDTH // _PIXELS_A_CHARACTER
                 continue
             cell = sheet.cell(row_number, column, printable(value) if isinstance(value, str) else value)
             if isinstance(value, str):
                 # The type keeps it text on opening, and the format keeps it text once it is edited.
                 cell.data_type, cell.number_format = "s", "@"
-            cell.alignment = wrapped
+            if is_tall or isinstance(value, str):
+                cell.alignment = wrapped
             if row_number == 1:
                 cell.font = bold
-            shown = value if isinstance(value, str) else f"{value:.10g}"
-            widths[cell.column_letter] = max(widths.get(cell.column_letter, 0), *map(display_width, shown.split("\n")))
-    for letter, width in widths.items():
-        sheet.column_dimensions[letter].width = min(max(width + 2, _NARROWEST), _WIDEST)
+            width = max(map(display_width, value.split("\n"))) if isinstance(value, str) else len(f"{value:.10g}")
+            widths[column] = max(widths.get(column, 0), width)
+    for column, width in widths.items():
+        sheet.column_dimensions[letter(column - 1)].width = min(max(width + 2, _NARROWEST), _WIDEST)
     sheet.freeze_panes = "A2"
 
 
-def _place_picture(sheet: "Worksheet", row: int, column: int, data: bytes) -> str:
+def _takes_lines(value: Cell) -> bool:
+    return isinstance(value, bytes) or (isinstance(value, str) and ("\n" in value or display_width(value) > _WIDEST))
+
+
+def _place_picture(sheet: "Worksheet", row: int, column: int, data: bytes) -> None:
     from openpyxl.drawing.image import Image
 
     picture, name = Image(io.BytesIO(data)), letter(column - 1)
@@ -107,4 +114,3 @@ def _place_picture(sheet: "Worksheet", row: int, column: int, data: bytes) -> st
     picture.width, picture.height = max(1, round(picture.width * scale)), max(1, round(picture.height * scale))
     sheet.add_image(picture, f"{name}{row}")
     sheet.row_dimensions[row].height = _PICTURE_HEIGHT * _POINTS_A_PIXEL
-    return name

@@ -8,7 +8,9 @@ from pydantic import TypeAdapter, ValidationError
 from examsmith.errors import InputError
 from examsmith.exam import Exam, Question
 from examsmith.exam.question import QUESTION_TYPES
+from examsmith.formats.limits import check_questions, check_value
 from examsmith.language import _, marked
+from examsmith.material.limits import reading
 
 _QUESTION: TypeAdapter[Question] = TypeAdapter(Question)
 
@@ -27,6 +29,10 @@ _PROBLEMS = {
 
 
 def validated_exam(data: object, source: str) -> Exam:
+    with reading(source):
+        if isinstance(data, dict) and isinstance(questions := data.get("questions"), list):
+            check_questions(len(questions))
+        check_value(data)
     try:
         return Exam.model_validate(data)
     except ValidationError as error:
@@ -40,6 +46,8 @@ def validated_exam(data: object, source: str) -> Exam:
 
 
 def validated_question(data: object, source: str, line: int) -> Question:
+    with reading(source):
+        check_value(data)
     try:
         return _QUESTION.validate_python(data)
     except ValidationError as error:
@@ -57,6 +65,8 @@ def problem_of(error: Mapping[str, Any], path: list[int | str]) -> str:
     if kind == "literal_error":
         values = context["expected"].replace(" or ", ", ").replace("'", "")
         return _("{field} must be one of: {values}.", field=field, values=values)
+    if kind == "too_long":
+        return _("{field} is over the limit of {limit} entries. Remove some.", field=field, limit=context["max_length"])
     if kind == "greater_than_equal":
         least = f"{context['ge']:g}"
         return _("{field} must be at least {least}.", field=field, least=least)

@@ -97,7 +97,7 @@ def read_rubric(text: str, source: str) -> Rubric:
         if not values:
             raise InputError(_("The rubric is empty. Write [weights], and below it lines such as concepts = 30."))
         return rubric_of(values)
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         line = re.search(r"line (\d+)", str(error))
         message = _("The rubric cannot be read. Write [weights], and below it lines such as concepts = 30.")
         raise InputError(message, source=source, line=int(line[1]) if line else None) from None
@@ -107,7 +107,9 @@ def read_rubric(text: str, source: str) -> Rubric:
 
 def _as_toml(text: str) -> str:
     """People write `Core concepts: 30%`, where TOML wants `"Core concepts" = 30`."""
-    return re.sub(r"(?m)^\s*?(\w[\w ]*?)[ \t]*[=:：][ \t]*([\d.]+)[ \t]*[%％]?[ \t]*(?=#|$)", r'"\1" = \2', text)
+    return re.sub(
+        r"(?m)^[^\S\n]*+(\w[\w ]{0,80}?)[ \t]*+[=:：][ \t]*([\d.]+)[ \t]*+[%％]?[ \t]*(?=#|$)", r'"\1" = \2', text
+    )
 
 
 def _by_dimension(values: Mapping[str, object], part: str) -> dict[Dimension, object]:

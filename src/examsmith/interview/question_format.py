@@ -27,9 +27,11 @@ _LABEL = re.compile(
     r"[*_]{0,2}\s*[:：](?:[*_]{2})?\s*(?P<rest>.*)",
     re.IGNORECASE,
 )
-_HEADING = re.compile(r"\s{0,3}(#{1,6})(?!#)\s*(.*?)(?:\s+#+)?\s*")
-_FOLLOW_UP = re.compile(r"[*_]{0,2}(?:follow[\s-]?up(?:\s+question)?|追问)\s*\d*\s*[:：](?:[*_]{2})?\s*", re.IGNORECASE)
-_NUMBER = re.compile(r"(?:Q(?:uestion)?\s*\d*\s*[.:：]|问题\s*\d*\s*[.:：]|\d+(?:[.)]\s|[、．]))\s*")
+_HEADING = re.compile(r"\s{0,3}(#{1,6})(?!#)\s*+(|.*?\S)(?:\s++#++)?\s*")
+_FOLLOW_UP = re.compile(
+    r"[*_]{0,2}(?:follow[\s-]?up(?:\s+question)?|追问)\s*+\d*\s*[:：](?:[*_]{2})?\s*", re.IGNORECASE
+)
+_NUMBER = re.compile(r"(?:Q(?:uestion)?\s*+\d*\s*[.:：]|问题\s*+\d*\s*[.:：]|\d+(?:[.)]\s|[、．]))\s*")
 _BULLET = re.compile(r"\s*(?:[-*+–—]\s+|[-*](?=[\[【])|[•·●▪]\s*|\(?\d+(?:[.)]\s+|[、．]))")
 _TAG = re.compile(r"[*_]{0,2}\\?[\[【［]([^\[\]【】［］\\]{1,30})\\?[\]】］][*_]{0,2}\s*[:：]?\s*")
 _UNSEEN = re.compile(r"\s*(?:<!--.*-->|([-*_])(?:\s*\1){2,})\s*")
@@ -93,7 +95,7 @@ def _lines(text: str) -> Iterator[_Line]:
     """Each line with its number, and whether it is fenced code."""
     fence = ""
     for number, line in enumerate(text.split("\n"), 1):
-        mark = re.match(r"\s*(`{3,}(?!.*`)|~{3,})", line)
+        mark = re.match(r"\s*(`{3,}+(?!.*`)|~{3,})", line)
         yield number, line.replace("\xa0", " ").rstrip(), bool(fence or mark)
         if mark:
             fence = mark[1] if not fence else "" if mark[1].startswith(fence) else fence

@@ -3,6 +3,8 @@
 import codecs
 import re
 import unicodedata
+from collections import Counter
+from functools import lru_cache
 
 from examsmith.errors import InputError
 from examsmith.language.translation import _
@@ -18,6 +20,7 @@ _UNMARKED = ("gb18030", "cp1252", "big5", "utf-16-le", "utf-16-be")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f\x7f-\x9f]")
 # Colours and cursor moves, in text that was saved from a terminal.
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;:?]*[A-Za-z]")
+_RETURNS = re.compile("\r(?<!\r\r)\r*+\n")
 _SAMPLE = 20_000
 _LEAST_PLAUSIBLE = 0.9
 
@@ -39,8 +42,12 @@ def decode(data: bytes, source: str) -> str:
 def tidy(text: str) -> str:
     """One spelling of what editors spell in several ways: line ends, composed letters, invisible marks."""
     text = _TERMINAL_CODE.sub("", text)
-    text = re.sub("\r+\n|[\r\x0b\x0c\x85\u2028\u2029]", "\n", text)
-    return unicodedata.normalize("NFC", re.sub("[\ufeff\x1a\ud800-\udfff]", "", text))
+    text = _RETURNS.sub("\n", text)
+    # On a large file, `replace` is many times as quick as a pattern.
+    for line_end in "\r\x0b\x0c\x85\u2028\u2029":
+        text = text.replace(line_end, "\n")
+    text = text.replace("\x1a", "")
+    return text if text.isascii() else unicodedata.normalize("NFC", re.sub("[\ufeff\ud800-\udfff]", "", text))
 
 
 def _decode_as(data: bytes, encoding: str, source: str) -> str:
@@ -50,9 +57,10 @@ def _decode_as(data: bytes, encoding: str, source: str) -> str:
         line = data[: error.start].decode(encoding, "replace").count("\n") + 1
         message = _("The text is damaged or mixes encodings here. Save the file again as UTF-8.")
         raise InputError(message, source=source, line=line) from None
-    if len(_CONTROL.findall(text)) > len(text) / 100:
+    text, controls = _CONTROL.subn("", text)
+    if controls > (len(text) + controls) / 100:
         raise _not_text(source)
-    return _CONTROL.sub("", text)
+    return text
 
 
 def _not_text(source: str) -> InputError:
@@ -73,12 +81,13 @@ def _plausibility(data: bytes, encoding: str) -> float:
     General detectors guess among dozens of encodings, and on a few lines they take Chinese for Korean or Cyrillic.
     """
     text = data[:_SAMPLE].decode(encoding, "replace")
-    odd = sum(not _is_usual(character) for character in text)
+    odd = sum(times for character, times in Counter(text).items() if not _is_usual(character))
     # Western text read as Chinese has lone characters inside its words; Chinese read as Western has runs of accents.
     odd += len(re.findall("[A-Za-z][\u4e00-\u9fff][ a-z]|[\xa1-\xff](?=[\xa1-\xff])", text))
     return 1 - odd / len(text) if text else 0.0
 
 
+@lru_cache(maxsize=20_000)
 def _is_usual(character: str) -> bool:
     if _CONTROL.match(character):
         return False

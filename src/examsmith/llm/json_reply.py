@@ -13,7 +13,7 @@ from examsmith.llm.latex import restore_commands
 
 Value = TypeVar("Value", bound=BaseModel)
 
-_OBJECT_START = re.compile(r'\{\s*"|^\s*\{', re.MULTILINE)
+_OBJECT_START = re.compile(r'\{\s*"|^[^\S\n]*+\{', re.MULTILINE)
 _TOKEN = re.compile(r'(?P<string>"(?:[^"\\]|\\.)*+"?)|(?P<trailing_comma>,(?=\s*[}\]]))|[^",{}]+|.', re.DOTALL)
 _ESCAPE = re.compile(r"""\\(["\\/bfnrt']|u[0-9a-fA-F]{4})?""")
 _DEBRIS = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")

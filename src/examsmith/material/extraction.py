@@ -5,7 +5,10 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from examsmith.material import limits
 from examsmith.material.document import LOST_FORMULA, Block
+
+_DEEPEST_ITEM = 50
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ class Extraction:
 def paragraph(text: str, *, marker: str = "", depth: int = 0) -> Block:
     """A line of prose: an item if it has a marker, a formula if it is nothing else."""
     if marker:
-        return Block(kind="item", text=text, marker=marker, depth=max(depth, 1))
+        return Block(kind="item", text=text, marker=marker, depth=min(max(depth, 1), _DEEPEST_ITEM))
     is_maths = text == LOST_FORMULA or re.fullmatch(r"\$\$(?:(?!\$\$).)+\$\$", text)
     return Block(kind="maths" if is_maths else "paragraph", text=text, depth=depth)
 
@@ -52,7 +55,10 @@ def code(text: str, *, language: str = "", depth: int = 0) -> list[Block]:
 def table(rows: Iterable[Sequence[str]], *, depth: int = 0) -> list[Block]:
     """A table without its empty rows and columns. One column alone is only a frame around paragraphs."""
     filled = [row for row in rows if any(row)]
+    # A merged cell is repeated, and a short row is filled up, so a table can be far larger than its source.
+    limits.check_characters(sum(len(cell) for row in filled for cell in row))
     columns = sorted({index for row in filled for index, cell in enumerate(row) if cell})
+    limits.check_pieces(len(filled) * len(columns))
     cells = tuple(tuple(row[index] if index < len(row) else "" for index in columns) for row in filled)
     if len(columns) < 2:
         return [paragraph(row[0], depth=depth) for row in cells]

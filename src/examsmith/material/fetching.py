@@ -77,9 +77,9 @@ def _file(response: httpx.Response, name: str) -> SourceFile:
         status = f"{response.status_code} {httpx.codes.get_reason_phrase(response.status_code)}".strip()
         raise _refusal(_("The server answered {status}.", status=status), name)
     too_big = _("It is over the limit of {limit} MB for a download.", limit=limits.FETCHED_BYTES // limits.MEGABYTE)
-    # A body compressed twice can unpack to gigabytes from a single chunk.
-    packed_twice = "," in response.headers.get("Content-Encoding", "")
-    if packed_twice or int(response.headers.get("Content-Length", 0)) > limits.FETCHED_BYTES:
+    # Compressed twice, or in a way that was not asked for, a body can unpack to gigabytes from a single chunk.
+    is_unbounded = re.search(r",|\b(?:br|zstd)\b", response.headers.get("Content-Encoding", "").lower())
+    if is_unbounded or int(response.headers.get("Content-Length", 0)) > limits.FETCHED_BYTES:
         raise _refusal(too_big, name)
     body = bytearray()
     for chunk in response.iter_bytes():

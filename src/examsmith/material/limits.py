@@ -1,5 +1,8 @@
 """How much material one request may hold, and the refusal that names each limit."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from examsmith.errors import InputError
 from examsmith.language import _
 
@@ -9,10 +12,30 @@ UNPACKED_BYTES = 500 * MEGABYTE
 CHARACTERS = 10_000_000
 FETCHED_BYTES = 20 * MEGABYTE
 FETCH_SECONDS = 30
+# Each piece of a text takes hundreds of bytes, however short it is. These keep a reading within 2 GB.
+PIECES = 500_000
+MARKUP = 3_000_000
+PLACED_WORDS = 3_000_000
+MEMBERS = 50_000
 
 
 class TooMuchMaterialError(InputError):
     """Unlike one unreadable file among several, this ends the request: material is never cut silently."""
+
+
+@contextmanager
+def reading(source: str) -> Iterator[None]:
+    """Names the file in a refusal that came from deep within its reader."""
+    try:
+        yield
+    except RecursionError:
+        raise nested_too_deeply(source) from None
+    except MemoryError:
+        raise InputError(_("There is not enough memory to read it. Give a part of it."), source=source) from None
+    except InputError as error:
+        if error.source:
+            raise
+        raise type(error)(error.message, source=source, line=error.line, field=error.field) from None
 
 
 def check_file_size(size: int, source: str) -> None:
@@ -21,7 +44,7 @@ def check_file_size(size: int, source: str) -> None:
         raise InputError(message, source=source)
 
 
-def check_characters(count: int, source: str) -> None:
+def check_characters(count: int, source: str | None = None) -> None:
     if count > CHARACTERS:
         message = _(
             "The material is over the limit of {limit} characters. Give a part of it.", limit=format(CHARACTERS, ",")
@@ -29,5 +52,39 @@ def check_characters(count: int, source: str) -> None:
         raise TooMuchMaterialError(message, source=source)
 
 
-def nested_too_deeply(source: str) -> InputError:
+def check_pieces(count: int, source: str | None = None) -> None:
+    if count > PIECES:
+        message = _(
+            "It is over the limit of {limit} lines, paragraphs and cells. Give a part of it.", limit=f"{PIECES:,}"
+        )
+        raise TooMuchMaterialError(message, source=source)
+
+
+def check_lines(text: str, source: str) -> None:
+    """An empty line counts for a quarter."""
+    check_pieces(text.count("\n") // 4, source)
+    check_pieces(sum(1 for line in text.split("\n") if line), source)
+
+
+def markup_in(data: bytes) -> int:
+    """The most tags and attributes that it can hold."""
+    return data.count(b"<") + data.count(b"=")
+
+
+def check_markup(count: int, source: str) -> None:
+    if count > MARKUP:
+        message = _(
+            "It is over the limit of {limit} tags and attributes. Copy a part into a new file.", limit=f"{MARKUP:,}"
+        )
+        raise InputError(message, source=source)
+
+
+def check_words(count: int) -> None:
+    if count > PLACED_WORDS:
+        raise InputError(
+            _("It is over the limit of {limit} words for a PDF. Choose fewer pages.", limit=f"{PLACED_WORDS:,}")
+        )
+
+
+def nested_too_deeply(source: str | None = None) -> InputError:
     return InputError(_("Its content is nested too deeply to read. Copy the text into a new file."), source=source)

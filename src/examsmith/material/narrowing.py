@@ -30,7 +30,7 @@ class PageSelection:
 
     @classmethod
     def parse(cls, text: str) -> "PageSelection":
-        tidied = re.sub(r"\s*[-‐–—−~〜至到]+\s*", "-", fold(text))
+        tidied = re.sub(" ?[-‐–—−~〜至到]+ ?", "-", " ".join(fold(text).split()))
         matches = [_RANGE.fullmatch(piece) for piece in re.split(r"[\s,、;]+", tidied) if piece]
         spans = tuple((int(m[1]), int(m[3] or m[1]) if m[3] or not m[2] else None) for m in matches if m)
         backwards = any(first < 1 or (last is not None and last < first) for first, last in spans)

@@ -39,7 +39,7 @@ def read_material(
 
 def pasted_file(text: str) -> SourceFile:
     """Its name becomes the exam's title and source, so it is in the text's language and not the user's."""
-    with speaking(detect(text).code):
+    with speaking(detect(text[: limits.CHARACTERS]).code):
         return SourceFile(_("Pasted text"), tidy(text).encode(), charset="utf-8")
 
 
@@ -80,20 +80,24 @@ class _Shelf:
 
     selection: PageSelection | None
     sources: list[Source] = field(default_factory=list)
+    known: set[tuple[str, str]] = field(default_factory=set)
     titles: dict[str, str] = field(default_factory=dict)
     passages: list[Passage] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     characters: int = 0
+    pieces: int = 0
 
     def add(self, file: SourceFile) -> None:
         sha256 = hashlib.sha256(file.data).hexdigest()
         name = _relative(file.name)
-        if Source(name=name, sha256=sha256) in self.sources:
+        if (name, sha256) in self.known:
             return
         limits.check_file_size(len(file.data), name)
         extraction = extract(SourceFile(name, file.data, file.charset), self.selection)
         self.characters += sum(len(part.text) for page in extraction.pages for part in page.parts)
         limits.check_characters(self.characters, name)
+        self.pieces += sum(len(page.parts) for page in extraction.pages)
+        limits.check_pieces(self.pieces, name)
         name = next(free for free in chain([name], (f"{name} ({n})" for n in count(2))) if free not in self.titles)
         passages = passages_of(name, without_apparatus(extraction.pages)) or passages_of(name, extraction.pages)
         if not any(re.search(r"\w", passage.text) for passage in passages):
@@ -102,6 +106,7 @@ class _Shelf:
                 empty = _("These pages are empty, or hold only a table of contents. Choose other pages.")
             raise InputError(extraction.notices[0] if extraction.notices else empty, source=name)
         self.sources.append(Source(name=name, sha256=sha256))
+        self.known.add((name, sha256))
         self.titles[name] = extraction.title or next(iter(passages[0].headings), Path(name).stem)
         self.passages += passages
         self.notices += [f"{name}: {notice}" for notice in extraction.notices]

@@ -6,10 +6,12 @@ from examsmith.exam.identity import digest
 from examsmith.language import Language, detect
 from examsmith.language.folding import display_width
 from examsmith.material.document import BareHeading, Block, Passage, join_blocks
-from examsmith.material.extraction import Heading, Page
+from examsmith.material.extraction import Heading, Page, paragraph
 
 # In columns, so that a passage says about as much in either language: some 250 English words.
 PASSAGE_WIDTH = 1500
+# Every passage repeats its headings, so a longer one is taken for the paragraph that it is.
+_LONGEST_HEADING = 1000
 
 
 def passages_of(source: str, pages: Sequence[Page]) -> list[Passage]:
@@ -41,6 +43,8 @@ def _sections(pages: Sequence[Page]) -> Iterator[tuple[Page, tuple[str, ...], li
         blocks: list[Block] = []
         is_new = False
         for part in [*page.parts, None]:
+            if isinstance(part, Heading) and len(part.text) > _LONGEST_HEADING:
+                part = paragraph(part.text)
             if isinstance(part, Block):
                 blocks += _split_long(part)
                 continue

@@ -13,6 +13,10 @@ BOX = (0, 0, 900, 900)
 
 @pytest.fixture(scope="module")
 def deck():
+    return made_deck()
+
+
+def made_deck():
     deck = Presentation()
 
     def slide(title, layout=5):

@@ -11,7 +11,7 @@ from examsmith.language.folding import NARROW
 # Reading a file removes these control characters, so no text holds one.
 _HIDDEN = dict(zip("\\:#={}~n", "\x01\x02\x03\x04\x05\x06\x07\x08", strict=True))
 _SHOWN = str.maketrans({hidden: "\n" if shown == "n" else shown for shown, hidden in _HIDDEN.items()})
-_ID = re.compile(r"\[id:([^\]]+)\]")
+_ID = re.compile(r"\[id:([^\]]{1,500}+)\]")
 _WIDE_SYNTAX = re.compile(
     r"^：：.+?：：|[{｛]\s*[＝～＃][^{}｛｝]*[}｝]|｛\s*(?:[=~#][^{}｛｝]*|T|F|TRUE|FALSE|)\s*[}｝]",
     re.MULTILINE | re.IGNORECASE,

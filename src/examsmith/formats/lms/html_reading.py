@@ -15,10 +15,15 @@ from examsmith.exam.question import BLANK, BLANK_PATTERN
 from examsmith.formats.lms.html_writing import LINE_IN_MATHS
 from examsmith.formats.plain_text import printable
 from examsmith.formats.rendering import parse
+from examsmith.material.limits import check_pieces, nested_too_deeply
 from examsmith.material.readers.archive import Element
 from examsmith.material.readers.mathml import latex_of
 
-TEX = r"\\\((?P<inline>.+?)\\\)|\\\[(?P<display>.+?)\\\]|\$\$(?P<dollars>.+?)\$\$"
+# A formula that opens again before it closes is none. `\\[2pt]` is a line break, and opens nothing.
+TEX = (
+    r"\\\((?P<inline>(?:(?!(?<!\\)\\\().)+?)\\\)|\\\[(?P<display>(?:(?!(?<!\\)\\\[).)+?)\\\]"
+    r"|\$\$(?P<dollars>.+?)\$\$"
+)
 
 _TEX = re.compile(TEX, re.DOTALL)
 _BLOCKS = frozenset(
@@ -40,6 +45,9 @@ def parse_html(html: str) -> Element:
     html = re.sub(r"(?i)</(?:body|html)\s*>", "", html)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True)
     root = etree.fromstring(f"<html><body>{html}".encode(), parser)
+    # At its own limit the parser stops, and returns the text so far as if it were whole.
+    if any(error.level_name == "FATAL" and "depth" in error.message for error in parser.error_log):
+        raise nested_too_deeply()
     etree.strip_elements(root, "head", "script", "style", with_tail=False)
     return root[0]
 
@@ -122,6 +130,7 @@ class _Converter:
     def _table(self, element: Element) -> str:
         rows = [[text for cell in row.xpath("td | th") for text in self._cells(cell)] for row in element.iter("tr")]
         width = max(map(len, rows), default=0)
+        check_pieces(width * len(rows))
         lines = (row + [""] * (width - len(row)) for row in [*rows[:1], ["---"] * width, *rows[1:]])
         table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
         return "\n\n".join([*map(self._blocks, element.iterfind("caption")), table])

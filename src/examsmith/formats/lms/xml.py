@@ -8,6 +8,7 @@ from lxml import etree
 from examsmith.errors import InputError
 from examsmith.formats.plain_text import printable, read_text
 from examsmith.language import _
+from examsmith.material import limits
 from examsmith.material.readers.archive import Element
 
 _DECLARATION = re.compile(r"\A(\s*)<\?xml[^>\n]*\?>")
@@ -31,8 +32,9 @@ def serialised(root: Element) -> bytes:
 
 def parse_xml(data: bytes, source: str) -> Element:
     text = _DECLARATION.sub(r"\1", _text(data, source))
-    if re.match(r"(?:[^<]|<[!?])*?<!ENTITY", text):
+    if re.match(r"(?:[^<]++|<(?!!ENTITY)[!?])*+<!ENTITY", text):
         raise InputError(_("It declares XML entities, which are not safe to read. Export it again."), source=source)
+    limits.check_markup(limits.markup_in(data), source)
     # A picture or a recording is one long text. With no entities, nothing can grow beyond the file's own size.
     parser = etree.XMLParser(
         resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True, huge_tree=True

@@ -7,6 +7,7 @@ from typing import Any
 from examsmith.errors import InputError
 from examsmith.exam import Question
 from examsmith.formats.exam_file import parse_json
+from examsmith.formats.limits import check_questions
 from examsmith.formats.markdown.escaping import restore
 from examsmith.formats.markdown.questions import KEY_LINES, read_question
 from examsmith.formats.markdown.scanning import Part, scan
@@ -34,6 +35,7 @@ def read(data: bytes, source: str) -> Read:
     for section in sections:
         if question := read_question(section.parts, section.hidden, source):
             questions.append(question)
+            check_questions(len(questions))
         else:
             message = _("No key is under this heading. Add options such as - (x) and - ( ), or a - R:= line.")
             left_out.append(InputError(message, source=source, line=section.parts[0].line))

@@ -87,7 +87,7 @@ _NARROW = str.maketrans(
     {wide: thin or " " for wide, thin in NARROW.items()} | {"【": "[", "】": "]"} | dict.fromkeys("•–—−", "-")
 )
 _BULLET = r"(?P<indent>\s*(?:[-*+]\s*|[0-9]+[.)]\s+)?)"
-_TICK = r"\s*(?P<tick>[x✓✔√]?)\s*"
+_TICK = r"\s*+(?P<tick>[x✓✔√]?)\s*"
 _STARTS = {
     kind: re.compile(pattern, re.IGNORECASE | re.ASCII)
     for kind, pattern in {
@@ -99,11 +99,11 @@ _STARTS = {
         "round": rf"(?P<indent>\s*[-*+]\s*)\({_TICK}\)\s*",
         "square": rf"(?P<indent>\s*(?:[-*+]\s*|[0-9]+[.)]\s+))\[{_TICK}\]\s*",
         "blank": rf"{_BULLET}R\s*:\s*=\s*",
-        "label": rf"(?P<indent>\s*(?:[-+]\s*|\*\s+)?)(?P<bold>\*{{0,2}})(?P<label>{'|'.join(_LABELS)})\s*"
+        "label": rf"(?P<indent>\s*(?:[-+]\s*|\*\s+)?)(?P<bold>\*{{0,2}})(?P<label>{'|'.join(_LABELS)})\s*+"
         r"(?::(?P=bold)|(?P=bold)\s*:)\s*",
     }.items()
 }
-_FENCE = re.compile(r"\s*(?P<marks>`{3,}(?=[^`]*$)|~{3,})(?P<info>.*)")
+_FENCE = re.compile(r"\s*(?P<marks>`{3,}+(?=[^`]*$)|~{3,})(?P<info>.*)")
 _NUMBERING = re.compile(
     r"(?:question|q|问题|题目)\s*\d+\s*(?:[.:、)]|$)|第\s*[\d一二三四五六七八九十]+\s*题[.:、]?|\d+\s*(?:\.(?!\d)|[、)]|$)",
     re.IGNORECASE,
@@ -111,7 +111,7 @@ _NUMBERING = re.compile(
 _POINTS = re.compile(r"[(\[]\s*(\d+(?:\.\d+)?(?:e[+-]\d+)?)\s*(?:points?|marks?|pts?|分)\s*[)\]]$", re.IGNORECASE)
 
 ITEM_COMMENT = re.compile(r"<!-- ?(?:id: ?(?P<id>[\w.]+)|(?P<json>\{.*\})) ?-->")
-FILE_COMMENT = re.compile(r"<!--\s*(?P<owner>exam|question)\s*(?P<json>\{.*?)\s*-->", re.DOTALL)
+FILE_COMMENT = re.compile(r"<!--\s*(?P<owner>exam|question)\s*(?P<json>\{(?:(?!<!--).)*?)-->", re.DOTALL)
 OPENS_OUR_COMMENT = re.compile(r"<!--\s*(?:id:|(?:exam|question)?\s*\{)")
 CASE_SENSITIVE = re.compile(r"[(（](?:case[- ]sensitive|区分大小写)[)）]$", re.IGNORECASE)
 BEFORE_LOCATOR = re.compile(r"(?<!\S)·(?!\S)")

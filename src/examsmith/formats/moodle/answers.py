@@ -17,7 +17,7 @@ from examsmith.language.markup import MATHS
 Fields = dict[str, Any]
 
 _WILDCARD = re.compile(r"(?<!\\)\*")
-_NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]{1,3})?")
+_NUMBER = re.compile(r"[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]+)(?:e[+-]?[0-9]{1,3})?")
 _FIELDS_AFTER_MATHS = re.compile(f"(?P<maths>{MATHS})(?P<fields>(?: {BLANK})*)")
 _CLOSE = 0.5
 """Weights are percentages, which people round."""

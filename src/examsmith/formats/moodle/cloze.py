@@ -15,7 +15,7 @@ from examsmith.formats.moodle.texts import Text, TextReader
 from examsmith.language import _
 from examsmith.language.markup import plain
 
-_FIELD = re.compile(r"\{(?P<points>[0-9]{0,6}):(?P<kind>[A-Z_]+):(?P<answers>.+?)(?<!\\)\}", re.DOTALL)
+_FIELD = re.compile(r"\{(?P<points>[0-9]{0,6}):(?P<kind>[A-Z_]+):(?P<answers>.{1,20000}?)(?<!\\)\}", re.DOTALL)
 _KINDS = {
     "text": "SHORTANSWER|SA|MW",
     "cased text": "SHORTANSWER_C|SAC|MWC",

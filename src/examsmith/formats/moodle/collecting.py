@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from examsmith.errors import InputError
+from examsmith.formats.limits import check_questions
 from examsmith.formats.lms.carrying import LeftOutError, one_line
 from examsmith.formats.moodle.answers import Fields
 from examsmith.formats.moodle.texts import TextReader
@@ -41,6 +42,7 @@ class Collection:
         if any(question.get("id") == other.get("id") for other in self.questions):
             question.pop("id", None)
         self.questions.append(question)
+        check_questions(len(self.questions))
         self.assets |= texts.assets
         for note in dict.fromkeys(texts.notes):
             self.notices.append(_("Question {number}: {problem}", number=len(self.questions), problem=note))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from html import escape
 from urllib.parse import unquote
 
+from examsmith.formats.limits import check_text
 from examsmith.formats.lms.html_reading import TEX, parse_html, to_markdown
 from examsmith.formats.lms.notes import take_notes
 from examsmith.formats.moodle.answers import Fields
@@ -52,6 +53,7 @@ class TextReader:
         def relink(match: re.Match[str]) -> str:
             return match["before"] + self._picture(match["address"], text.files) if match["before"] else match[0]
 
+        check_text(text.text)
         if text.format == "markdown":
             return {name: _MARKDOWN_PICTURE.sub(relink, dollar_maths(text.text.strip()))}
         root = parse_html(_as_html(text))

@@ -88,6 +88,7 @@ Node = Symbol | Words | Function | Space | Fraction | Root | Scripts | Marked | 
 _BLANK = "\ue000"
 _BLANK_WIDTH = 4
 # Typst nests its calls no deeper than 80, and each level of a formula takes a few.
+_LONGEST_FENCED = 200
 _DEEPEST = 20
 _TAKE_LIMITS = re.compile("lim.*|max|min|sup|inf|arg.?m(?:ax|in)")
 _ACCENTS = dict(
@@ -163,7 +164,7 @@ def _read(element: Element) -> Row:
             blank = Space(_BLANK_WIDTH, ruled=True)
             return [*_leaf(element, first), *(node for text in rest for node in (blank, *_leaf(element, text)))]
         case "mspace":
-            width = re.fullmatch(r"(\d*\.?\d+)em", element.get("width", ""))
+            width = re.fullmatch(r"(\d{0,9}\.?\d{1,20})em", element.get("width", ""))
             return [Space(min(float(width[1]), 10))] if width else []
         case "mphantom":
             return [Space(width_of(_row(element)))]
@@ -238,9 +239,8 @@ def _fence_last(row: Row) -> None:
         case [*_, Symbol(left), Matrix() | Fraction() as body, Symbol(right)] if left == right and left in _BARS:
             row[-3:] = [Fenced(left, [body], right)]
         case [*_, Symbol(right) | Scripts([Symbol(right)])] if right in _CLOSING:
-            opened = [
-                (at, node.text) for at, node in enumerate(row) if isinstance(node, Symbol) and node.text in _OPENING
-            ]
+            near = list(enumerate(row[-_LONGEST_FENCED:], max(0, len(row) - _LONGEST_FENCED)))
+            opened = [(at, node.text) for at, node in near if isinstance(node, Symbol) and node.text in _OPENING]
             if opened:
                 start, left = opened[-1]
                 fenced = Fenced(left, row[start + 1 : -1], right)

@@ -9,9 +9,10 @@ from io import BytesIO
 
 from PIL import Image
 
-from examsmith.formats.bitmaps import UNREADABLE, encoded_again
+from examsmith.formats.bitmaps import UNREADABLE, encoded_again, open_bitmap
 
 _PIXELS_AN_EM = 15
+_KINDS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "AVIF", "TIFF")
 _TALLEST = 24
 _DRAWING_SCALE = 3
 _LONGEST_SIDE = 2400
@@ -45,7 +46,7 @@ def _decoded(url: str) -> tuple[bytes, float, float] | None:
 
 
 def _bitmap(data: bytes) -> tuple[bytes, float, float]:
-    with Image.open(BytesIO(data)) as opened:
+    with open_bitmap(data, _KINDS) as opened:
         picture, (width, height) = encoded_again(opened, _LONGEST_SIDE)
     return picture.data, width, height
 
@@ -53,7 +54,7 @@ def _bitmap(data: bytes) -> tuple[bytes, float, float]:
 def _drawn(svg: bytes) -> tuple[bytes, float, float] | None:
     from examsmith.formats.paper import typesetter
 
-    if typesetter.unprintable(html.unescape(re.sub("<[^>]*>", "", svg.decode(errors="ignore")))):
+    if typesetter.unprintable(html.unescape(re.sub("<[^<>]*>", "", svg.decode(errors="ignore")))):
         return None
     png = typesetter.draw(svg, _DRAWING_SCALE)
     with Image.open(BytesIO(png)) as image:

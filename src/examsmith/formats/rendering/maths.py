@@ -13,16 +13,18 @@ _RESPELLINGS = (
     (r"\\(begin|end)\{(?:aligned|align|gathered)\}", r"\\\1{align*}"),
     (r"\\mathrm\{([A-Za-z])\}", r"\\text{\1}"),
 )
+_LONGEST = 5000
 _OPERANDS = {"mfrac": 2, "mroot": 2, "msub": 2, "msup": 2, "msubsup": 3, "munder": 2, "mover": 2, "munderover": 3}
 _UNCONVERTED = re.compile(r"\\[A-Za-z]+|\A&\Z")
 _CHARACTER_REFERENCE = re.compile("&#x[0-9A-Fa-f]+;")
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _FUNCTION_NAME = re.compile("[a-z]{2,}")
 
 
 def to_mathml(latex: str, *, display: bool = False) -> Element | None:
     """None if the LaTeX is broken or uses an unknown command: half a formula would mislead."""
     unescaped = re.sub(r"\\.", "", latex)
-    if unescaped.count("{") != unescaped.count("}"):
+    if unescaped.count("{") != unescaped.count("}") or len(latex) > _LONGEST:
         return None
     for pattern, spelling in _RESPELLINGS:
         latex = re.sub(pattern, spelling, latex)
@@ -34,6 +36,8 @@ def to_mathml(latex: str, *, display: bool = False) -> Element | None:
         if len(element) != _OPERANDS.get(element.tag, len(element)) or _UNCONVERTED.search(element.text or ""):
             return None
         element.text = _CHARACTER_REFERENCE.sub(lambda match: html.unescape(match[0]), element.text or "")
+        if _NOT_IN_XML.search(element.text):
+            return None
         if element.tag == "mrow":
             _space_functions(element)
     return root

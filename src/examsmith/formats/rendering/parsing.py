@@ -20,7 +20,7 @@ from examsmith.language.markup import MATHS
 
 _MATHS = re.compile(MATHS, re.DOTALL)
 _BREAK = re.compile(r"<br\s*/?>\n?", re.IGNORECASE)
-_PAIRED_TAG = re.compile(r"<(sub|sup|u)>(.*?)</\1>", re.IGNORECASE | re.DOTALL)
+_PAIRED_TAG = re.compile(r"<(sub|sup|u)>(.{0,2000}?)</\1>", re.IGNORECASE | re.DOTALL)
 _STARS = re.compile(r"\*+")
 _CHINESE = re.compile(f"{HAN.pattern}|[\u3001-\u303f\uff00-\uffef“”‘’]")
 _ENDS_OPERAND = re.compile(r"[A-Za-z0-9)\]]")

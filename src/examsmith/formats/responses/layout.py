@@ -19,7 +19,7 @@ _STUDENT = re.compile(
 _NUMBER = re.compile(r"(?:q|question|item|第|题|题目|问题)?[ _#]?([0-9]{1,4}) ?(?:题|[.、)])?")
 _NUMBER_AND_ID = re.compile(r"([0-9]{1,4}) ?\((.+)\)")
 _DERIVED_ID = re.compile(r"\bq[0-9a-f]{6}\b")
-_SCORE = re.compile(r"(.+?)(?:[ _:-]+(?:score|marks?|points)|[ _:-]*(?:得分|评分|分数))", re.IGNORECASE)
+_SCORE = re.compile(r"(.{1,1000}?)(?:[ _:-]++(?:score|marks?|points)|[ _:-]*+(?:得分|评分|分数))", re.IGNORECASE)
 _NO_STUDENT = re.compile(r"(?:totals?|average|answer key|合计|总计|平均分?|(?:标准|参考|正确)?答案):?|```\w*")
 _TITLE_ROWS = 30
 

@@ -1,7 +1,6 @@
 """The cells of a CSV or XLSX file, as a spreadsheet program saved them."""
 
 import csv
-import io
 import re
 import warnings
 from collections.abc import Iterable, Iterator
@@ -11,12 +10,12 @@ from fractions import Fraction
 from typing import Any
 
 from examsmith.errors import InputError
-from examsmith.exam.results import letter
+from examsmith.exam.results import LONGEST_ANSWER, letter
 from examsmith.formats.spreadsheet import from_csv_cell
 from examsmith.language import _
 from examsmith.language.encoding import decode, tidy
 from examsmith.language.folding import fold
-from examsmith.material.limits import check_file_size
+from examsmith.material.limits import check_file_size, reading
 from examsmith.material.source_file import SourceFile
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -24,6 +23,9 @@ _DELIMITERS = ",;\t，"
 _SEP_LINE = re.compile(r'\A"?sep=([^\n"])"?[,;\t ]*\n', re.IGNORECASE)
 _SAMPLE = 50_000
 _SHOWN = 40
+_MOST_CELLS = 1_000_000
+# A workbook's empty cells take time but no memory.
+_EMPTY_TO_A_CELL = 20
 
 
 @dataclass(frozen=True)
@@ -63,16 +65,23 @@ def read_sheets(data: bytes, source: str, width: int) -> list[Sheet]:
     if data.startswith(_OLD_OFFICE):
         message = _("This is an old .xls workbook, or has a password. Save it as XLSX or CSV, with no password.")
         raise InputError(message, source=source)
-    return _workbook(data, source) if data.startswith(_ZIP) else [_delimited(decode(data, source), source, width)]
+    with reading(source):
+        return _workbook(data, source) if data.startswith(_ZIP) else [_delimited(decode(data, source), source, width)]
 
 
 def column_name(column: int) -> str:
     return letter(column - 1)
 
 
-def _rows(records: Iterable[Iterable[Cell]]) -> list[Row]:
+def _check_cells(count: float) -> None:
+    if count > _MOST_CELLS:
+        message = _("It is over the limit of {limit} cells. Copy the filled rows into a new file, or split it.")
+        raise InputError(message.format(limit=f"{_MOST_CELLS:,}"))
+
+
+def _rows(records: Iterable[Iterable[tuple[int, Cell]]]) -> list[Row]:
     rows = (
-        Row(number, {column: cell for column, cell in enumerate(record, 1) if cell.text and fold(cell.text)})
+        Row(number, {column: cell for column, cell in record if cell.text and fold(cell.text)})
         for number, record in enumerate(records, 1)
     )
     return [row for row in rows if row.cells]
@@ -83,6 +92,8 @@ def _delimited(text: str, source: str, width: int) -> Sheet:
         text, delimiter = text[declared.end() :], declared[1]
     else:
         delimiter = max(_DELIMITERS, key=lambda candidate: _fit(text[:_SAMPLE], candidate, width))
+    text = text.rstrip(f"{delimiter}\n")  # Excel saves every row that was ever formatted.
+    _check_cells(text.count(delimiter) + text.count("\n"))
     records: list[list[Cell]] = []
     try:
         # Strictly, because a quote that never closes would swallow the students below it.
@@ -90,18 +101,20 @@ def _delimited(text: str, source: str, width: int) -> Sheet:
             records.append([Cell(from_csv_cell(field.strip())) for field in record])
     except csv.Error:
         message = _(
-            "Row {row} has a stray quotation mark, or a cell that is far too long. Correct it, or save the table again "
-            "from a spreadsheet.",
+            "Row {row} has a stray quotation mark, or a cell far over the limit of {limit} characters. Correct it, or "
+            "save the table again from a spreadsheet.",
+            limit=f"{LONGEST_ANSWER:,}",
             row=len(records) + 1,
         )
         raise InputError(message, source=source) from None
     # Excel parts cells with semicolons where the comma is the decimal mark.
-    return Sheet("", _rows(records), decimal_comma=delimiter == ";")
+    return Sheet("", _rows(enumerate(record, 1) for record in records), decimal_comma=delimiter == ";")
 
 
 def _records(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:
     unpadded = re.sub(rf'" +(?=[{re.escape(delimiter)}\n]|\Z)', '"', text)
-    return csv.reader(io.StringIO(unpadded), delimiter=delimiter, skipinitialspace=True, strict=strict)
+    lines = (line[0] for line in re.finditer(".*\n|.+", unpadded))
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
 def _fit(sample: str, delimiter: str, width: int) -> tuple[int, int]:
@@ -115,27 +128,44 @@ def _workbook(data: bytes, source: str) -> list[Sheet]:
 
     from examsmith.material.readers.archive import Archive
 
-    Archive(SourceFile(source, data))  # It refuses what is damaged or unpacks past the limit.
+    checked = Archive(SourceFile(source, data)).for_library()
+    tally = _Tally()
     try:
         with warnings.catch_warnings(action="ignore"):
             # One holds what formulas came to, and the other what was typed.
-            computed, typed = (
-                load_workbook(io.BytesIO(data), read_only=True, data_only=only) for only in (True, False)
-            )
+            computed, typed = (load_workbook(checked, read_only=True, data_only=only) for only in (True, False))
             return [
-                Sheet(sheet.title, _rows(_worksheet(sheet, twin)))
+                Sheet(sheet.title, _rows(_worksheet(sheet, twin, tally)))
                 for sheet, twin in zip(computed.worksheets, typed.worksheets, strict=True)
                 if sheet.sheet_state == "visible"
             ]
+    except (InputError, MemoryError):
+        raise
     except Exception:  # openpyxl raises whatever its parsers happen to.
         raise InputError(_("This is not a workbook that can be read. Save it as XLSX or CSV."), source=source) from None
 
 
-def _worksheet(computed: Any, typed: Any) -> Iterator[Iterator[Cell]]:
+@dataclass
+class _Tally:
+    """A cell's place is only a number in the file, and its text may be shared with any number of others."""
+
+    places: int = 0
+    characters: int = 0
+
+    def add(self, places: int, cells: Iterable[Any]) -> None:
+        self.places += places
+        self.characters += sum(len(cell.value) for cell in cells if isinstance(cell.value, str))
+        _check_cells(self.places / _EMPTY_TO_A_CELL)
+        check_file_size(self.characters, "")
+
+
+def _worksheet(computed: Any, typed: Any, tally: _Tally) -> Iterator[list[tuple[int, Cell]]]:
     for sheet in (computed, typed):
         sheet.reset_dimensions()  # Some programs state a wrong size, and rows past it would be lost.
     for row, twin in zip(computed.iter_rows(), typed.iter_rows(), strict=True):
-        yield map(_cell, row, twin)
+        filled = [cell for cell in twin if cell.value is not None]
+        tally.add(max(len(row), _EMPTY_TO_A_CELL // 2), filled)
+        yield [(cell.column, _cell(row[cell.column - 1], cell)) for cell in filled]
 
 
 def _cell(computed: Any, typed: Any) -> Cell:

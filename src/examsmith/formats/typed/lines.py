@@ -19,7 +19,9 @@ _OPTION_INSIDE = re.compile(rf"(?:(?<=[\s.?:)_])|(?<={HAN.pattern})){OPTION_MARK
 _BARE_LETTER = re.compile(rf"(?:^\s*|(?<=\t)|(?<=\s\s)|(?<={HAN.pattern}\s))([A-F])(?=\s+\S|{HAN.pattern})")
 _ROW_OF_NUMBERS = re.compile(r"\s*(?:题号|question|no\.?)(?:\s+\d+){2,}\s*", re.IGNORECASE)
 # Patterns would take minutes over a line that a stuck key has filled with spaces.
-_LONG_GAP = re.compile(r"([^\S\n]{40})[^\S\n]+")
+_WIDEST_GAP = 40
+_LONG_GAP = re.compile(rf"([^\S\n]{{{_WIDEST_GAP}}})[^\S\n]+")
+_STEM_END = re.compile(r"(?:[.?:)_]\s*|\s\s|\t)$")
 _DUNDER = re.compile(r"(?<![\w\\])__([a-z]+)__(?!\w)")
 
 
@@ -123,8 +125,8 @@ def _split_at_options(line: Line, following: Sequence[Line]) -> list[Line]:
     next_letter = "".join(map(option_letter, following))
     for place in reversed(range(len(marks))):
         first = marks[place]
-        letters = "".join(mark["letter"] for mark in marks[place:]).upper() + next_letter
-        follows_stem = re.search(r"(?:[.?:)_]\s*|\s\s|\t)$", line.narrow[: first.start()])
+        letters = "".join(mark["letter"] for mark in marks[place : place + 3]).upper() + next_letter
+        follows_stem = _STEM_END.search(line.narrow, max(0, first.start() - _WIDEST_GAP - 1), first.start())
         if next_letter != "A" and letters.startswith("AB" if follows_stem else "ABC"):
             stem, options = line.text[: first.start()].rstrip(), line.text[first.start() :]
             return [replace(line, text=stem), Line(line.number, options)]

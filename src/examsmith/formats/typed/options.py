@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from examsmith.errors import InputError
+from examsmith.formats.limits import check_text
 from examsmith.formats.typed.syntax import OPTION, OPTION_MARK, Line, narrowed, option_letter
 from examsmith.language import _
 from examsmith.language.folding import unwrap
@@ -34,6 +35,7 @@ def options_of(lines: Sequence[Line], *, has_answer: bool) -> list[TypedOption]:
             lines_read += 1
         else:
             joined = f"{options[-1].text}\n{line.text.strip()}".strip()
+            check_text(joined)
             options[-1] = replace(options[-1], text=joined if "\n" in line.text else unwrap(joined))
     letters = [option.letter for option in options]
     if len(set(letters)) < len(letters):

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from examsmith.errors import InputError
+from examsmith.formats.limits import check_questions, check_text
 from examsmith.formats.plain_text import read_text
 from examsmith.formats.results import Read
 from examsmith.formats.typed.lines import lines_of, one_part_a_line
@@ -27,7 +28,10 @@ def read(data: bytes, source: str) -> Read:
         lines, pictures = read_word(data, source)
     else:
         lines, pictures = lines_of(read_text(data, source)), {}
+    for line in lines:
+        check_text(line.text)
     outline = outline_of(one_part_a_line(lines))
+    check_questions(len(outline.drafts))
     language = detect("\n".join(draft.text("stem") for draft in outline.drafts)).code
     sizes = Counter(draft.section for draft in outline.drafts)
     questions, left_out = [], []
@@ -44,19 +48,22 @@ def read(data: bytes, source: str) -> Read:
         message = _('"{text}" in the answer list fits no question. Check its numbers.', text=_excerpt(line))
         left_out.append(InputError(message, source=source, line=line.number))
     # Text that asks something may be a question whose number was forgotten.
-    asking = [line for line in outline.strays if re.search(r"\?$|___|\(\s*\)", line.narrow)]
-    for line in asking:
+    for line in filter(_asks, outline.strays):
         message = _('"{text}" is part of no question. Give it a number if it is one.', text=_excerpt(line))
         left_out.append(InputError(message, source=source, line=line.number))
     notices = [
         _('Line {line} is part of no question, and was passed over: "{text}"', line=line.number, text=_excerpt(line))
         for line in outline.strays
-        if line not in asking
+        if not _asks(line)
     ]
     shown = repr(questions)
     assets = {name: picture for name, picture in pictures.items() if name in shown}
     exam = {"title": outline.title, "language": language, "questions": questions, "notices": notices, "assets": assets}
     return Read(validated_exam(exam, source), tuple(map(str, left_out)), tuple(notices))
+
+
+def _asks(line: Line) -> bool:
+    return bool(re.search(r"\?$|___|\(\s*\)", line.narrow))
 
 
 def _excerpt(line: Line) -> str:

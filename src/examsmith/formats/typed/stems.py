@@ -17,7 +17,7 @@ _TAG = re.compile(
 )
 _SEVERAL = re.compile(r"all that apply|(?:select|choose) (?:two|three)|\(多选题?\)", re.IGNORECASE)
 _BRACKETS = re.compile(r"\((\s*)([^()\n]{0,12}?)\s*\)")
-_WRITTEN_IN = re.compile(r"<u>\s*([^<]+?)\s*</u>|_{2,}\s*([^_\s](?:[^_\n,;]{0,30}[^_\s])?)\s*_{2,}")
+_WRITTEN_IN = re.compile(r"<u>\s*([^<]+?)\s*</u>|(?<!_)_{2,}+\s*([^_\s](?:[^_\n,;]{0,30}[^_\s])?)\s*_{2,}")
 _CODE = re.compile(r"[=;{}]|\w\(|^\s*(?:for|if|while|def|class|else|try)\b.*:$")
 
 

@@ -32,7 +32,7 @@ _LOOSE_VERDICTS = {
     **dict.fromkeys(("n", "no", "否", "x", "b", "wrong", "incorrect"), False),
 }
 
-LABEL = re.compile(rf"\s*(?P<open>\[)?\s*(?:{_NAMES})\s*(?(open):?\s*\]\s*:?|{_END_OF_LABEL})\s*", re.IGNORECASE)
+LABEL = re.compile(rf"\s*+(?P<open>\[)?\s*+(?:{_NAMES})\s*(?(open):?\s*\]\s*:?|{_END_OF_LABEL})\s*", re.IGNORECASE)
 NUMBER = re.compile(
     r"\s*(?:#+\s*)?(?P<slot>(?:_{2,}|\(\s*[^\d\s()]{0,5}\s*\))\s*)?(?:"
     r"(?P<word>(?:question|q|题目|问题)\s*[.#]?\s*|第\s*)(?P<named>\d{1,3})(?!\d)\s*题?\s*"
@@ -42,7 +42,7 @@ NUMBER = re.compile(
 )
 OPTION_MARK = r"(?P<star>[*√✓✔]\s*)?(?P<open>[(\[])?(?P<letter>[A-Ja-j])(?(open)[)\]][.、]?|\s?(?:\.?\)|[.、:]))"
 OPTION = re.compile(rf"\s*(?:[-•]\s+)?{OPTION_MARK}\s*")
-POINTS = r"(\d+(?:\.\d+)?)\s*(?:points?|marks?|pts?\.?|分)"
+POINTS = r"(?<!\d)(\d{1,9}(?:\.\d++)?)\s*+(?:points?|marks?|pts?\.?|分)"
 FURNITURE = re.compile(
     r"\W*(?:(?:name|class|date|score|student|period|time|total)\b[\w ]{0,12}[:_]"
     r"|.{0,20}(?:姓\s*名|班\s*级|学\s*号)\s*[:_]"

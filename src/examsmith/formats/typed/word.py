@@ -13,8 +13,9 @@ from examsmith.formats.typed.syntax import Line, labelled, numbered, option_lett
 from examsmith.formats.typed.word_numbering import PrintedNumbering
 from examsmith.language import _
 from examsmith.language.markup import plain
+from examsmith.material import limits
 from examsmith.material.readers.archive import Archive, Element, linked_member, local_name
-from examsmith.material.readers.docx import UNSEEN, BodyReader
+from examsmith.material.readers.docx import UNSEEN, BodyReader, check_size
 from examsmith.material.readers.docx_styles import Format, value
 from examsmith.material.readers.problems import damaged, encrypted
 from examsmith.material.readers.runs import Run, is_code, markdown_of, text_of
@@ -40,7 +41,8 @@ def read_word(data: bytes, source: str) -> tuple[list[Line], dict[str, str]]:
         raise InputError(_("This is not a Word document. Save the quiz as .docx or as text."), source=source)
     try:
         reader = _QuizReader(archive, body)
-        texts = list(reader.texts(archive.xml(body)))
+        check_size(document := archive.xml(body))
+        texts = list(reader.texts(document))
     except (LookupError, ValueError) as error:
         raise damaged(source) from error
     lines = [
@@ -119,12 +121,13 @@ class _QuizReader(BodyReader):
 
     def _picture(self, link: str | None) -> str:
         member = self._members.get(link, "")
-        data = self._archive.markup(member) if member in self._archive.names else b""
+        data = self._archive.read(member) if member in self._archive.names else b""
         kind = next((kind for start, kind in _PICTURE_TYPES.items() if data.startswith(start)), None)
         if kind is None:
             return LOST_PICTURE
         picture = Picture(kind, data)
         self.pictures[picture.hash] = picture.url
+        limits.check_file_size(sum(map(len, self.pictures.values())) * 3 // 4, self._archive.file.name)
         return f"![](asset:{picture.hash})"
 
 

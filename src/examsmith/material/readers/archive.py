@@ -2,6 +2,7 @@
 
 import io
 import posixpath
+import re
 import zipfile
 import zlib
 from urllib.parse import unquote
@@ -11,25 +12,36 @@ from lxml import etree
 from examsmith.errors import InputError
 from examsmith.language import _
 from examsmith.material import limits
-from examsmith.material.readers.problems import damaged, encrypted
+from examsmith.material.readers.problems import damaged, encrypted, unparsed
 from examsmith.material.source_file import SourceFile
 
 Element = etree._Element
 
 _BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, NotImplementedError, OSError, ValueError)
-_ENTITY_DECLARATIONS = [("<!ENTITY").encode(encoding) for encoding in ("utf-8", "utf-16-le")]
+_DIRECTORY_ENTRY = b"PK\x01\x02"
+# In UTF-7 or EBCDIC, tags and entities would pass uncounted.
+_DISGUISED = re.compile(
+    rb"Lo\xa7\x94|.{0,3}<\?xml[^>]*encoding\s*=\s*[\"'](?!utf-?(?:8|16)|us-|ascii|iso-?8859|latin|win|gb|big5|shift|euc)",
+    re.IGNORECASE,
+)
+_ENTITY_DECLARATIONS = [("<!ENTITY").encode(encoding) for encoding in ("utf-8", "utf-16-le", "utf-32-le")]
 
 
 class Archive:
     def __init__(self, file: SourceFile) -> None:
         self.file = file
+        # They are counted before zipfile makes an object of each.
+        if file.data.count(_DIRECTORY_ENTRY) > limits.MEMBERS:
+            message = _("It holds more than the limit of {limit} files. Split it.", limit=f"{limits.MEMBERS:,}")
+            raise InputError(message, source=file.name)
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(file.data))
         except _BROKEN:
             raise damaged(file.name) from None
         members = self._zip.infolist()
         self.names = {member.filename for member in members}
-        self._unpacked = 0
+        self._unpacked = self._markup = 0
+        self._seen: set[str] = set()
         self._check_unpacked(sum(member.file_size for member in members))
         if any(member.flag_bits & 1 for member in members):
             raise encrypted(file.name)
@@ -37,20 +49,29 @@ class Archive:
         if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
             raise damaged(file.name)
 
-    def markup(self, name: str) -> bytes:
-        """The bytes of an XML or HTML member."""
+    def read(self, name: str) -> bytes:
         try:
             size = self._zip.getinfo(name).file_size
             limits.check_file_size(size, f"{self.file.name} ({name})")
             self._unpacked += size
             self._check_unpacked(self._unpacked)
             with self._zip.open(name) as member:
-                data = member.read(size + 1)
+                return member.read(size + 1)
         except _BROKEN:
             raise damaged(self.file.name) from None
+
+    def markup(self, name: str) -> bytes:
+        """The bytes of an XML or HTML member."""
+        data = self.read(name)
+        if _DISGUISED.match(data):
+            raise damaged(self.file.name)
         if any(declaration in data for declaration in _ENTITY_DECLARATIONS):
             message = _("It declares XML entities, which are not safe to read. Open it and save it again.")
             raise InputError(message, source=self.file.name)
+        if name not in self._seen:
+            self._seen.add(name)
+            self._markup += limits.markup_in(data)
+            limits.check_markup(self._markup, self.file.name)
         return data
 
     def xml(self, name: str) -> Element:
@@ -58,8 +79,18 @@ class Archive:
         try:
             return etree.fromstring(self.markup(name), parser)
         except etree.XMLSyntaxError as error:
-            problem = limits.nested_too_deeply if "Excessive depth" in str(error) else damaged
-            raise problem(self.file.name) from None
+            raise unparsed(error, self.file.name) from None
+
+    def for_library(self) -> io.BytesIO:
+        """A copy for python-pptx or openpyxl, which unpack and parse with no checks.
+
+        Each member is either checked as XML or left empty, so that none can pass for a picture and then be parsed.
+        """
+        copy = io.BytesIO()
+        with zipfile.ZipFile(copy, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as packed:
+            for name in sorted(self.names):
+                packed.writestr(name or "-", self.markup(name) if name.lower().endswith((".xml", ".rels")) else b"")
+        return copy
 
     def _check_unpacked(self, size: int) -> None:
         if size > limits.UNPACKED_BYTES:

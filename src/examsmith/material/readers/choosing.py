@@ -28,6 +28,11 @@ _LEGACY = (
 
 
 def extract(file: SourceFile, pages: PageSelection | None) -> Extraction:
+    with limits.reading(file.name):
+        return _extract(file, pages)
+
+
+def _extract(file: SourceFile, pages: PageSelection | None) -> Extraction:
     if _PDF.match(file.data):
         from examsmith.material.readers.pdf import read_pdf
 
@@ -88,4 +93,5 @@ def _extract_text(file: SourceFile) -> Extraction:
 
         return read_html(text, file.name)
     limits.check_characters(len(text), file.name)
+    limits.check_lines(text, file.name)
     return read_markdown(text, file.name) if has_markup(text) else read_plain_text(text)

@@ -41,7 +41,9 @@ _MARKER = re.compile(
 _LETTERED = re.compile(r"\(?[a-h]\)\s|[a-h]\.\s")
 _SENTENCE_END = re.compile(r"[.?!:。？！：…][”’\"'」』）)\]*_]{0,4}$")
 _UNFINISHED = re.compile(r"[,，、(（—-]$|\b(?:the|an?|of|and|or|to|in|is|are|that|with|by|as|for)$")
-_CODE_SIGN = re.compile(r"[{};]\s*$|\w\(.*\)|\w\[|\s[-+*/]?=+\s|^\s*(?:[$#>]|//|import |def |return\b)", re.MULTILINE)
+_CODE_SIGN = re.compile(
+    r"[{};]\s*$|\w\(.{0,500}\)|\w\[|\s[-+*/]?=+\s|^[^\S\n]*(?:[$#>]|//|import |def |return\b)", re.MULTILINE
+)
 
 
 def split_marker(line: str) -> tuple[str, str]:

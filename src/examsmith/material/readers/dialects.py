@@ -6,8 +6,8 @@ from collections.abc import Iterator
 _FRONT_MATTER = re.compile(
     r"\A\s*(?:---|\+\+\+)[ \t]*\n(?=[\w-]+ ?[:=])(.*?)\n(?:---|\+\+\+|\.\.\.)[ \t]*$", re.S | re.M
 )
-_TITLE = re.compile(r"""^title ?[:=][ \t]*["']?([^>|\s].*?)["']?[ \t]*$""", re.MULTILINE)
-_FENCE = re.compile(r"(?:[\s>]|[-*+] |\d+\. )*(`{3,}(?!.*`)|~{3,})\s*(.*)")
+_TITLE = re.compile(r"""^title ?[:=][ \t]*["']?([^>|\s].{0,500}?)["']?[ \t]*+$""", re.MULTILINE)
+_FENCE = re.compile(r"(?:[\s>]|[-*+] |\d+\. )*(`{3,}+(?!.*`)|~{3,}+)\s*(.*)")
 _DIRECTIVE = re.compile(r"\{([a-z][\w:-]*)\}\s*(.*)")
 _CODE_DIRECTIVES = {"code", "code-block", "code-cell", "sourcecode", "math", "mermaid"}
 _SILENT_DIRECTIVES = {"figure", "image", "toctree", "contents", "tableofcontents", "bibliography", "include", "raw"}

@@ -39,7 +39,7 @@ class _CodeLine:
 
 def read_docx(archive: Archive) -> Extraction:
     body = archive.xml(min(name for name in archive.names if name.startswith("word/document")))
-    limits.check_characters(sum(len(text.text or "") for text in body.iter("{*}t")), archive.file.name)
+    check_size(body)
     parts: list[Part] = []
     for is_listing, group in groupby(BodyReader(archive).blocks(body), lambda part: isinstance(part, _CodeLine)):
         pieces = list(group)
@@ -49,6 +49,11 @@ def read_docx(archive: Archive) -> Extraction:
     styled = sum(isinstance(part, Heading) for part in parts)
     parts = conventions.with_headings(parts) if styled < 2 else parts
     return Extraction([Page(parts)], notices=lost_formulas(parts))
+
+
+def check_size(body: Element) -> None:
+    limits.check_characters(sum(len(text.text or "") for text in body.iter("{*}t")))
+    limits.check_pieces(sum(1 for _line in body.iter("{*}p", "{*}tc", "{*}br", "{*}cr")))
 
 
 class BodyReader:
@@ -155,11 +160,12 @@ def _typed(runs: list[Run]) -> Iterator[Part]:
             lines.append([])
         else:
             lines[-1].append(run)
-    texts: list[str] = []
+    groups: list[list[str]] = []
     for line in filter(None, map(markdown_of, lines)):
-        if texts and conventions.runs_on(plain(texts[-1]), line) and not conventions.split_marker(line)[0]:
-            texts[-1] = unwrap(f"{texts[-1]}\n{line}")
+        if groups and conventions.runs_on(plain(groups[-1][-1]), line) and not conventions.split_marker(line)[0]:
+            groups[-1].append(line)
         else:
-            texts.append(line)
-    for marker, text in map(conventions.split_marker, texts):
+            groups.append([line])
+    for group in groups:
+        marker, text = conventions.split_marker(unwrap("\n".join(group)))
         yield paragraph(text, marker=marker)

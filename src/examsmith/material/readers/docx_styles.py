@@ -13,6 +13,7 @@ _HEADING_NAMES = (
     re.compile(r"([一二三四五六])级标题"),
 )
 _TITLE_NAME = re.compile(r"title|标题|(?:chapter|chap|part)[ _-]?(?:title|head(?:ing)?)|章标题")
+_LONGEST_CHAIN = 50
 _CHINESE_NUMBERS = "一二三四五六七八九十"
 
 
@@ -63,7 +64,7 @@ class Styles:
         if style_id not in self._known:
             chain: list[Element] = []
             style = self._by_id.get(style_id) if style_id else None
-            while style is not None and style not in chain:
+            while style is not None and style not in chain and len(chain) < _LONGEST_CHAIN:
                 chain.append(style)
                 style = self._by_id.get(value(style.find("{*}basedOn")) or "")
             names = [value(style.find("{*}name")) or "" for style in chain] or [style_id or ""]

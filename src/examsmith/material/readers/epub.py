@@ -30,6 +30,7 @@ def read_epub(archive: Archive) -> Extraction:
             found = parts_of_html(text_of(SourceFile(source, archive.markup(name))), source)
             characters += sum(len(part.text) for part in found)
             limits.check_characters(characters, source)
+            limits.check_pieces(len(parts) + len(found), source)
             parts += found if any(isinstance(part, Heading) for part in found) else with_headings(found)
     notices = [_("These chapters are missing from the file: {names}.", names=", ".join(missing))] if missing else []
     title = " ".join((package.findtext("{*}metadata/{*}title") or "").split())

@@ -42,6 +42,7 @@ def parts_of_html(text: str, source: str) -> list[Part]:
 
 
 def _parse(text: str, source: str) -> Element:
+    limits.check_markup(limits.markup_in(text.encode()), source)
     # XHTML may close any element in its opening tag, and prefix MathML's names; an HTML parser knows neither.
     text = re.sub(r"<(/?)(?:m|mml):", r"<\1", text)
     text = re.sub(r"<(title|script|style|textarea|iframe|a|span|div)(\s[^<>]*)?/>", r"<\1\2></\1>", text)
@@ -52,7 +53,9 @@ def _parse(text: str, source: str) -> Element:
         raise limits.nested_too_deeply(source)
     if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
         raise unsupported(source)
-    return etree.Element("html") if root is None else root
+    root = etree.Element("html") if root is None else root
+    limits.check_pieces(sum(1 for _block in root.iter(*_BLOCKS, "li")), source)
+    return root
 
 
 def _parts(content: Element, source: str) -> list[Part]:
@@ -83,6 +86,7 @@ class _Walker:
             elif child not in self.furniture:
                 self._element(child, _styled(child, style))
             self._text(child.tail, style)
+            limits.check_pieces(len(self.parts))
 
     def _text(self, text: str | None, style: Run) -> None:
         if text:
@@ -145,7 +149,9 @@ class _Walker:
     def _list(self, element: Element, style: Run) -> None:
         self._flush()
         start = element.get("start", "1")
-        for number, item in enumerate(element.iterfind("li"), int(start) if start.isdecimal() else 1):
+        for number, item in enumerate(
+            element.iterfind("li"), int(start) if start.isdecimal() and len(start) < 9 else 1
+        ):
             item.set("data-marker", f"{number}." if element.tag == "ol" else "-")
         self.depth += 1
         self._children(element, style)
@@ -175,6 +181,7 @@ class _Walker:
         self._flush()
         self.parts += [paragraph(text) for caption in element.iterfind("caption") if (text := self._line(caption))]
         rows: list[list[str]] = []
+        count = 0
         spanning: dict[tuple[int, int], str] = {}
         for index, row in enumerate(element.xpath("tr | */tr")):
             cells: list[str] = []
@@ -187,7 +194,9 @@ class _Walker:
                         for below in range(1, _span(cell, "rowspan")):
                             spanning[index + below, column] = text if column == len(cells) else ""
                     cells += [text, *[""] * (width - 1)]
+                limits.check_pieces(count + len(cells))
             rows.append(cells)
+            count += len(cells)
         self.parts += table(rows, depth=self.depth)
 
 

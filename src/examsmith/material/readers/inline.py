@@ -20,7 +20,9 @@ _REFERENTS = (
 )
 
 _ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"]*"|'[^']*'|[^\s<>"']+))*\s*/?"""
-_STYLE_TAG = re.compile(rf"<(b|strong|dfn|i|em|code|kbd|tt){_ATTRIBUTES}>(\s*)((?:(?!<\1\b).){{1,2000}}?)(\s*)</\1>")
+_STYLE_TAG = re.compile(
+    rf"<(b|strong|dfn|i|em|code|kbd|tt){_ATTRIBUTES}>(\s*+)((?:(?!<\1\b).){{1,2000}}?)(\s{{0,20}})</\1>"
+)
 _STYLE_MARKS = {"b": "**", "strong": "**", "dfn": "**", "i": "*", "em": "*", "code": "`", "kbd": "`", "tt": "`"}
 _WRAPPER_TAG = re.compile(
     rf"</?(?:a|span|font|u|ins|mark|small|big|abbr|cite|img|video|audio|source|iframe|picture){_ATTRIBUTES}>"

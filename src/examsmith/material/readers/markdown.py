@@ -18,7 +18,7 @@ from examsmith.material.readers.dialects import split_front_matter, standard_mar
 from examsmith.material.readers.inline import clean_line
 
 _DEEPEST = 100
-_PARSER = MarkdownIt("commonmark", {"html": False, "maxNesting": _DEEPEST}).enable("table").disable("inline")
+_PARSER = MarkdownIt("commonmark", {"html": False, "maxNesting": _DEEPEST}).enable("table")
 _MARKUP = re.compile(
     r"\A\s*# \S|\A(?:---|\+\+\+)\s*\n\w+ ?[:=]|^#{2,6} \S|\n\n# \S.*\n\n|^ {0,3}(?:```|~~~|:::|<!--|<table\b)"
     r"|^\[[^\[\]\n]+\]: ",
@@ -37,7 +37,8 @@ def has_markup(text: str) -> bool:
 def read_markdown(text: str, source: str) -> Extraction:
     title, body = split_front_matter(text)
     found: dict[str, Any] = {}
-    tokens = _PARSER.parse(standard_markdown(body), found)
+    tokens = _Tokens()
+    _PARSER.block.parse(standard_markdown(body), _PARSER, found, tokens)
     # Past its limit the parser leaves text out without a word.
     if any(token.level >= _DEEPEST - 1 for token in tokens):
         raise limits.nested_too_deeply(source)
@@ -48,6 +49,14 @@ def read_markdown(text: str, source: str) -> Extraction:
     if title and not any(isinstance(part, Heading) and part.level <= 1 for part in parts):
         parts.insert(0, Heading(conventions.TITLE_LEVEL, title))
     return Extraction([Page(parts)], title)
+
+
+class _Tokens(list[Token]):
+    """Stops the parser at the limit. A paragraph or a cell takes three tokens."""
+
+    def append(self, token: Token) -> None:
+        limits.check_pieces(len(self) // 3)
+        super().append(token)
 
 
 @dataclass

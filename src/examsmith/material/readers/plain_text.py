@@ -11,7 +11,7 @@ from examsmith.material.readers import conventions
 from examsmith.material.readers.inline import clean_line
 
 _WRAP_WIDTHS = range(30, 141)
-_PIPE_TABLE = re.compile(r"^(?=.*\|).*\n *\|? *:?-+:? *\|[-:| ]+(?:\n(?=.*\|).*)+", re.MULTILINE)
+_PIPE_TABLE = re.compile(r"^(?=.*\|).*\n *+\|? *+:?-+:? *\|[-:| ]+(?:\n(?=.*\|).*)+", re.MULTILINE)
 _RULE = re.compile(r"([-=_*~])(?: ?\1){2,}")
 
 

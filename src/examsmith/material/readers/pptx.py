@@ -1,9 +1,6 @@
 """PowerPoint slides, with their notes."""
 
-import io
 import re
-import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -14,13 +11,14 @@ from pptx.package import Package
 
 from examsmith.language import _
 from examsmith.language.folding import display_width
+from examsmith.material import limits
 from examsmith.material.document import LOST_FORMULA
 from examsmith.material.extraction import Extraction, Heading, Page, Part, code, paragraph, table
 from examsmith.material.narrowing import PageSelection, page_list
 from examsmith.material.readers import conventions
 from examsmith.material.readers.archive import Archive, Element, local_name
 from examsmith.material.readers.omml import equation_runs
-from examsmith.material.readers.problems import damaged, lost_formulas
+from examsmith.material.readers.problems import lost_formulas, unparsed
 from examsmith.material.readers.runs import MONOSPACE, Run, is_code, markdown_of, text_of, words_of
 
 _TITLES = ("title", "ctrTitle")
@@ -31,17 +29,22 @@ _UNTITLED = Heading(1, "")
 
 
 def read_pptx(archive: Archive, selection: PageSelection | None) -> Extraction:
-    # python-pptx unpacks and parses with none of the archive's checks, so they run first.
-    for name in archive.names:
-        if name.endswith((".xml", ".rels")):
-            archive.xml(name)
     try:
-        package: Any = Package.open(io.BytesIO(archive.file.data))
+        package: Any = Package.open(archive.for_library())
         slides = list(package.presentation_part.presentation.slides)
-    except (PythonPptxError, zipfile.BadZipFile, zlib.error, AttributeError, SyntaxError):
-        raise damaged(archive.file.name) from None
+    except (PythonPptxError, AttributeError, SyntaxError, TypeError) as error:
+        raise unparsed(error, archive.file.name) from None
     numbers = selection.among(len(slides), archive.file.name) if selection else range(1, len(slides) + 1)
-    pages = [Page(_slide(slides[number - 1], archive), number, f"slide {number}") for number in numbers]
+    pages: list[Page] = []
+    characters = pieces = 0
+    for number in numbers:  # One slide may be listed any number of times.
+        # Before the slow work, since one slide may hold all the text.
+        limits.check_characters(
+            characters + sum(len(text.text or "") for text in slides[number - 1].element.iter("{*}t"))
+        )
+        pages.append(Page(parts := _slide(slides[number - 1], archive), number, f"slide {number}"))
+        limits.check_characters(characters := characters + sum(len(part.text) for part in parts))
+        limits.check_pieces(pieces := pieces + len(parts))
     pictures = [
         number
         for number, page in zip(numbers, pages, strict=True)
@@ -131,6 +134,7 @@ def _line(element: Element) -> str:
 
 
 def _text(shape: Element, *, bulleted: bool) -> list[Part]:
+    limits.check_pieces(sum(1 for _line in shape.iter("{*}p")))
     lines = [(line, list(_runs(line))) for line in shape.iter("{*}p")]
     texts = [words_of(runs) for _element, runs in lines if words_of(runs)]
     if (

@@ -6,10 +6,15 @@ from examsmith.errors import InputError
 from examsmith.language import _, ngettext
 from examsmith.material.document import LOST_FORMULA
 from examsmith.material.extraction import Part
+from examsmith.material.limits import nested_too_deeply
 
 
 def damaged(source: str) -> InputError:
     return InputError(_("The file is damaged or incomplete. Download or save it again."), source=source)
+
+
+def unparsed(error: Exception, source: str) -> InputError:
+    return nested_too_deeply(source) if "Excessive depth" in str(error) else damaged(source)
 
 
 def encrypted(source: str) -> InputError:

@@ -13,20 +13,26 @@ from examsmith.material.readers.conventions import with_headings
 from examsmith.material.readers.pdf.furniture import front_matter, without_contents, without_running_heads
 from examsmith.material.readers.pdf.layout import Layout
 from examsmith.material.readers.pdf.lines import Line, lines_of
+from examsmith.material.readers.pdf.rehearsal import rehearse
 from examsmith.material.readers.pdf.typography import Typography
-from examsmith.material.readers.pdf.words import Sheet, read_sheets
+from examsmith.material.readers.pdf.words import NEIGHBOURS, Sheet, read_sheets
 from examsmith.material.source_file import SourceFile
 
 _LONGEST_STAMP = 50
 
 
 def read_pdf(file: SourceFile, selection: PageSelection | None) -> Extraction:
-    sheets, wanted = read_sheets(file, selection)
+    spans = selection.spans if selection else [(1, None)]
+    rehearse(file, [(first - NEIGHBOURS, last and last + NEIGHBOURS) for first, last in spans])
+    return extraction_of(*read_sheets(file, selection), is_whole=selection is None)
+
+
+def extraction_of(sheets: Sequence[Sheet], wanted: set[int], *, is_whole: bool) -> Extraction:
     typography = Typography.of(sheets)
     lines = without_running_heads({sheet.number: lines_of(sheet, typography) for sheet in sheets}, typography)
     scanned = [s.number for s in sheets if s.number in wanted and _is_scanned(s, lines[s.number])]
     garbled = [sheet.number for sheet in sheets if sheet.number in wanted and sheet.is_garbled]
-    front = [] if selection else front_matter(lines)
+    front = front_matter(lines) if is_whole else []
     layout = Layout(typography.with_leading(lines.values()))
     cover = layout.pages({1: lines[front[0]]})[1] if front else []
     covers = [part for part in cover if isinstance(part, Heading)]

@@ -70,7 +70,7 @@ class Layout:
         if heading := self._heading(group, runs):
             self.indents = []
             return [heading]
-        marker, text = conventions.split_marker(re.sub(r"^\*+(\S{1,4}?)\*+ ", _bare_marker, markdown_of(runs)))
+        marker, text = conventions.split_marker(re.sub(r"^\*{1,3}(\S{1,4}?)\*{1,3} ", _bare_marker, markdown_of(runs)))
         if not marker and _hangs_from_number(group.lines):
             number, _space, text = text.partition(" ")
             marker = f"{number.strip('*')}."

@@ -1,4 +1,4 @@
-"""The words of a PDF's pages, each with its place and font. The only module that calls PDFium."""
+"""The words of a PDF's pages, each with its place and font. The only module that calls PDFium in this process."""
 
 import ctypes
 import math
@@ -25,7 +25,7 @@ from examsmith.material.source_file import SourceFile
 # Two threads must never be inside PDFium at once, even with different files.
 _PDFIUM = threading.Lock()
 # Pages around those that were asked for show the running heads, and finish a sentence.
-_NEIGHBOURS = 2
+NEIGHBOURS = 2
 
 _BOLD = re.compile(r"bold|black|heavy|demi|-medi|(?:cm|sf)(?:ss)?bx|cmb\d|cmmib|[-.]B$|W[6-9]$", re.IGNORECASE)
 _ITALIC = re.compile(r"ital|obli|-(?:bold)?it$|(?:cm|sf)(?:bx)?(?:ti|sl)\d", re.IGNORECASE)
@@ -82,17 +82,17 @@ class Sheet:
 def read_sheets(file: SourceFile, selection: PageSelection | None) -> tuple[list[Sheet], set[int]]:
     """The pages that were asked for together with their neighbours, and the numbers of the former."""
     sheets: list[Sheet] = []
-    characters = 0
+    words = 0
     with _PDFIUM:
         try:
             with closing(pypdfium2.PdfDocument(file.data)) as pdf:
                 wanted = set(selection.among(len(pdf), file.name) if selection else range(1, len(pdf) + 1))
-                near = {number + step for number in wanted for step in range(-_NEIGHBOURS, _NEIGHBOURS + 1)}
+                near = {number + step for number in wanted for step in range(-NEIGHBOURS, NEIGHBOURS + 1)}
                 for number in sorted(near.intersection(range(1, len(pdf) + 1))):
                     with closing(pdf[number - 1]) as page, closing(page.get_textpage()) as text:
-                        characters += text.count_chars()
-                        limits.check_characters(characters, file.name)
                         sheets.append(_sheet(number, page, text))
+                    words += len(sheets[-1].words)
+                    limits.check_words(words)
         except pypdfium2.PdfiumError as error:
             is_locked = error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
             raise (encrypted if is_locked else damaged)(file.name) from None

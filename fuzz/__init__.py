@@ -1,0 +1,1 @@
+"""Made-up input for every parser that Examsmith has of its own."""

@@ -1,0 +1,194 @@
+"""Sound input to start from, made by Examsmith's own writers and by the tests' builders."""
+
+import io
+import json
+import zipfile
+from contextlib import suppress
+from functools import cache
+
+from examsmith.errors import InputError
+from examsmith.formats.registry import format_for
+from examsmith.formats.spreadsheet import to_xlsx
+from tests.material.readers.test_epub import BOOK
+from tests.material.readers.test_pptx import made_deck
+from tests.material.samples import zipped
+from tests.support.documents import save_as
+from tests.support.exams import chinese_exam, english_exam, exam_of
+
+FORMULAS = [
+    r"\frac{a+1}{\sqrt[3]{x_i^2}} \times 10^{-3}\,\mathrm{m/s^2}",
+    r"\sum_{k=1}^{9} \int_0^\infty \lim_{x \to 0} \sin x \text{ if 真 } \binom{n}{k}",
+    r"\left\{ \begin{matrix} 1 & \hat{x} \\ \overline{y} & \vec{v} \end{matrix} \right. \boxed{____}",
+    r"\begin{cases} a & b \\ c \end{cases} \underbrace{x}_{n} \mathbb{R} \hspace{1em} \overset{a}{=} \ce{H2O}",
+]
+CHAPTER = f"""# Cells
+
+A **cell** is the *smallest* unit of life, as H<sub>2</sub>O and `code` are not. See [this](https://example.org).
+
+## 1.2 Parts
+
+1. The nucleus holds ${FORMULAS[0]}$.
+   - It has pores.
+2. 细胞膜是细胞的**边界**。
+
+| Part | Job |
+| --- | --- |
+| Wall | Support |
+
+$$x_i^2 = \\frac{{a}}{{b}}$$
+
+```python
+print("cell")
+```
+
+> Hooke named it in 1665.
+"""
+DIALECTS = """---
+title: Notes
+---
+:::{note}
+:label: x
+See :numref:`fig_a` and {term}`cell <c>`, ~~not~~ [[wiki|this]] [ref][1]&eacute; \\(x^2\\) <b>so</b>.[^1] <!-- no -->
+:::
+```{math}
+a = b
+```
+<table><tr><td rowspan="2">a</td><td colspan="2">b</td></tr><tr><td>c</td></tr></table>
+
+[1]: https://example.org
+[^1]: A note.
+"""
+PLAIN = "Chapter 3\n\n第一节 细胞\n一、概念\n• A cell is small\nand alive.\n1) One\n（2）二\n\na\tb\nc\td\n\nEnd\n===\n"
+PAGE = """<html><head><meta charset="gbk"></head><main><h2>Terms</h2><dl><dt>Cell</dt><dd><p>A unit.</p></dd></dl>
+<ol start="3"><li>One<br>two <img class="math" alt="x"><sup><a href="#n">1</a></sup></li></ol>
+<table><caption>T</caption><tr><th rowspan="2">a</th><td colspan="2">b</td></tr><tr><td>c</td></tr></table>
+<math><mfenced><mroot><mi>x</mi><mn>3</mn></mroot><mover><mi>v</mi><mo>→</mo></mover></mfenced></math></main></html>"""
+TYPED = [
+    "Quiz\nPart I. Multiple choice (2 points each)\n1. Which is a gas?\nA. Argon  B. Iron\n*C. Neon\n"
+    "Answer: A, C\nExplanation: They are noble.\n2. Water is ____.\n3. Ice floats. (T/F)\n4. Why? (5 points)\n\n"
+    "Answer key\n2. wet  3. T\n4. Because.\n",
+    "一、选择题（每题2分，共4分）\n1、哪个是气体（ B ）\nA．铁 B．氩\n【解析】氩是稀有气体。\n2．以下正确的是（ ）\n"
+    "①甲 ②乙\nA.① B.②\n二、填空题\n3. 水是＿＿。\n三、计算题\n4. 求速度。\n参考答案\n1-2 BA\n3. 液体\n4. 2.5 m/s\n",
+]
+CLOZE = """<quiz><question type="cloze"><name><text>n</text></name><questiontext format="html"><text><![CDATA[<p>a
+{1:SHORTANSWER:=b#f~%50%c} {2:NUMERICAL:=2.5:0.1} {:MC:x~=y}</p><ol start="2"><li><b>x</b></li></ol><pre>c</pre>
+<table><tr><td colspan="2">\\(x\\)</td></tr></table>]]></text></questiontext></question></quiz>"""
+GIFT = "$CATEGORY: a\n// b\n::n::[html]A {#1..2} b\n\nQ {=a -> b =c -> d}\n\nQ {#=3:1#f =%50%4:2 ####g}\n\nQ {T#a#b}\n"
+ANSWERS = ["B", "A,C", "F", r"N | k\|g", "2.5 m/s²", "Inertia.", "3×10^8", "-1/2", "1,500.5", "对", "$5", "50%"]
+INTERVIEW = """# Cells\n\nText.\n\n## Interview questions\n\n### 1. What is a cell?\nLevel: easy\nSection: Cells
+Answer: A unit. It lives.\nKey points:\n- [concepts] A unit\n- 有生命\nHint: Small.\n追问：为什么？\n答案：因为。\n"""
+STEPS = [
+    'Thought: I add.\nAction: add\nAction Input: {"a": 1, "b": [2]}\nObservation: 3',
+    "<think>Hm.</think>**思考**：好。\n行动：echo(text='x')\n",
+    "```\nAction: use the `echo`\nAction Input: ```json\n{'text': 'a'}```",
+    "Thought: Done. **Final Answer: 3**\nObservation: x\nThought: y",
+]
+REPLY = r"""<think>{a}</think>```json
+{"stem": "$\frac{1}{2}\times \nu$ \sqrt x\n`a`", "value": 2.5, "options": [{"text": "a", "correct": true},], "x": null}
+```"""
+
+
+def encoded(*values: object) -> list[bytes]:
+    """Text as it is, and anything else as JSON."""
+    return [(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)).encode() for value in values]
+
+
+CLAUDE_EVENTS = [
+    {"type": "system", "subtype": "init", "mcp_servers": [{"name": "a", "status": "connected"}]},
+    *(
+        event
+        for name, given in {
+            "TodoWrite": {"todos": [{"content": "a", "status": "completed"}]},
+            "TaskCreate": {"subject": "b"},
+            "TaskUpdate": {"taskId": "1", "status": "completed"},
+        }.items()
+        for event in (
+            {
+                "type": "assistant",
+                "message": {
+                    "model": "m",
+                    "usage": {"input_tokens": 1, "output_tokens": 2},
+                    "content": [{"type": "tool_use", "id": "c", "name": name, "input": given}],
+                },
+            },
+            {"type": "user", "message": {"content": [{"tool_use_id": "c", "content": [{"text": "ok"}]}]}},
+        )
+    ),
+    {
+        "type": "result",
+        "subtype": "success",
+        "result": "Answer: 3",
+        "errors": ["e"],
+        "usage": {"input_tokens": 1},
+        "total_cost_usd": 0.1,
+        "permission_denials": [{"tool_name": "Bash"}],
+    },
+]
+TRACE = [
+    {"type": "tool", "name": "a", "arguments": {"b": 1}, "result": {"c": [1.0]}, "failed": False},
+    {"type": "message", "text": "a"},
+    {"type": "todos", "todos": [{"text": "a", "status": "pending"}]},
+    {"type": "usage", "input_tokens": 1, "output_tokens": 2, "cost_usd": 0.5},
+]
+SERVERS = {
+    "mcpServers": {
+        "a": {"command": "python", "args": ["a.py", 1], "env": {"LEVEL": "${LEVEL:-easy}"}, "cwd": "."},
+        "b": {"type": "streamable-http", "url": "http://127.0.0.1/mcp", "headers": {"A": "b"}, "disabled": False},
+    }
+}
+DATASET = {
+    "questions": [
+        {"question_id": "q1", "prompt": "p.txt", "input": ["Input"], "output": "o.json", "expected": [3, "a"]},
+        {
+            "question_id": "q2",
+            "prompt": "p.txt",
+            "tools": ["search", {"name": "check", "arguments": {"a": 1}}],
+            "validators": [{"tool": "check", "arguments": {"quiz": "a"}, "expect": {"passed": True}}],
+        },
+    ]
+}
+
+
+def quizzes(name: str) -> list[bytes]:
+    """One question a file, since a short input is changed in more of its places."""
+    exams = [
+        exam_of(question, title=exam.title, language=exam.language, assets=exam.assets)
+        for exam in (english_exam(), chinese_exam())
+        for question in exam.questions
+    ]
+    files = []
+    for exam in exams:
+        with suppress(InputError):  # The format has no such type of question.
+            files.append(format_for("", name).write(exam).data)
+    return files
+
+
+def table() -> list[list[object]]:
+    return [
+        ["Name", *range(1, 7), "6 score"],
+        ["Ann Lee", *ANSWERS[:6], 2],
+        ["李雷", "a", "AC", True, "newton|kg", 2.5, "=1+1", None],
+    ]
+
+
+@cache
+def archive(kind: str) -> dict[str, bytes]:
+    """The members of a sound file."""
+    data = {
+        "docx": lambda: save_as(CHAPTER, "docx"),
+        "quiz": lambda: format_for("", "docx").write(english_exam()).data,
+        "pptx": made_deck,
+        "epub": lambda: zipped(BOOK),
+        "xlsx": lambda: to_xlsx({"Answers": table()}),
+    }[kind]()
+    with zipfile.ZipFile(io.BytesIO(data)) as opened:
+        return {name: opened.read(name) for name in sorted(opened.namelist())}
+
+
+def small_zip() -> bytes:
+    """With no time in it, so that every run starts from the same bytes."""
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as opened:
+        for name, content in BOOK.items():
+            opened.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return file.getvalue()

@@ -1,0 +1,84 @@
+"""Has PDFium open a file's pages in a process of its own, before it may open them in ours.
+
+It unpacks streams and builds what they draw with no bound, and ends its process when memory runs out. Nothing short of
+a second PDF reader could foresee that, since a stream may be encrypted, packed twice or drawn by a thousand others.
+"""
+
+import json
+import subprocess
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from tempfile import TemporaryFile
+
+import psutil
+
+from examsmith.errors import InputError
+from examsmith.language import _
+from examsmith.material import limits
+from examsmith.material.source_file import SourceFile
+
+_MEGABYTES = 1000
+_SECONDS = 120
+_GLANCE = 0.02
+# It imports nothing of ours, and so starts quickly. What PDFium merely refuses is named by the real reading.
+_PROGRAM = """
+import json, sys
+sys.path[:], spans, most = json.loads(sys.stdin.buffer.readline())
+import pypdfium2
+characters = 0
+try:
+    pdf = pypdfium2.PdfDocument(sys.stdin.buffer.read())
+    for number in range(1, len(pdf) + 1):
+        if characters <= most and any(first <= number <= (last or number) for first, last in spans):
+            page = pdf[number - 1]
+            characters += page.get_textpage().count_chars()
+            page.close()
+except pypdfium2.PdfiumError:
+    pass
+print(characters)
+"""
+
+
+def rehearse(file: SourceFile, spans: Sequence[tuple[int, int | None]]) -> None:
+    """Refuse the file if these pages pass a limit."""
+    given = json.dumps([list(map(str, sys.path)), spans, limits.CHARACTERS]).encode() + b"\n" + file.data
+    with TemporaryFile() as stdin:
+        stdin.write(given)
+        stdin.seek(0)
+        command = [sys.executable, "-I", "-S", "-c", _PROGRAM]
+        with subprocess.Popen(command, stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+            characters = _output_within_limits(process)
+    if not characters:
+        message = _(
+            "Its pages pass the limit of {size} MB of memory or {seconds} s, or are damaged. Print it to a new PDF.",
+            size=format(_MEGABYTES, ","),
+            seconds=_SECONDS,
+        )
+        raise InputError(message, source=file.name)
+    limits.check_characters(int(characters), file.name)
+
+
+def _output_within_limits(process: "subprocess.Popen[bytes]") -> bytes:
+    watched = psutil.Process(process.pid)
+    try:
+        while True:
+            with suppress(subprocess.TimeoutExpired):
+                return process.communicate(timeout=_GLANCE)[0]
+            with suppress(psutil.Error):  # It has just ended.
+                if any(map(_is_past_limits, _family(watched))):
+                    return b""
+    finally:
+        with suppress(psutil.Error):
+            for member in _family(watched):
+                member.kill()
+
+
+def _family(process: psutil.Process) -> list[psutil.Process]:
+    """On Windows, a virtual environment's Python only starts the real one."""
+    return [*process.children(), process] if psutil.WINDOWS else [process]
+
+
+def _is_past_limits(process: psutil.Process) -> bool:
+    """The time is the processor's, so that a busy machine refuses no sound file."""
+    return process.memory_info().rss > _MEGABYTES * limits.MEGABYTE or sum(process.cpu_times()[:2]) > _SECONDS
