@@ -35,6 +35,12 @@ def test_the_teacher_is_told_why_the_database_cannot_be_used_and_when_to_try_aga
     assert (response.status_code, response.headers["Retry-After"], response.json()["error"]) == (503, "5", AWAY)
 
 
+def test_a_page_that_could_not_be_shown_loads_itself_again_and_a_form_is_not_sent_again(site, failing):
+    failing(UnavailableError(AWAY))
+    assert site.stranger().get("/take/ABCDEF", headers=PAGE).headers["Refresh"] == "10"
+    assert "Refresh" not in site.stranger().post("/take/ABCDEF/start", headers=PAGE).headers
+
+
 @pytest.mark.parametrize("kind", [UnavailableError, ExamsmithError, ModelSetupError])
 @pytest.mark.parametrize("path", ["/take/ABCDEF", "/practise/ABCDEF", "/me/secret?to=/", "/health"])
 def test_a_student_is_told_nothing_of_the_installation_and_the_log_has_it(site, failing, caplog, kind, path):

@@ -49,10 +49,12 @@ def problem(request: Request, status: int, message: str, field: str | None = Non
 def unavailable(request: Request, message: str) -> Response:
     response = problem(request, 503, message)
     response.headers["Retry-After"] = str(RETRY_SECONDS)
+    if wants_page(request) and request.method == "GET":  # The page that was wanted then comes by itself.
+        response.headers["Refresh"] = str(2 * RETRY_SECONDS)
     return response
 
 
-def told(request: Request, error: ExamsmithError) -> str:
+def _told(request: Request, error: ExamsmithError) -> str:
     """What the caller may know. A failure names paths, hosts and accounts, which are for the teacher alone."""
     from examsmith.web.shell.gate import is_open  # It imports this module.
 
@@ -77,9 +79,9 @@ def _log_once(message: str, _minute: float) -> None:
 async def _ours(request: Request, error: ExamsmithError) -> Response:
     if isinstance(error, UnavailableError):
         request.app.state.unavailable_at = time.monotonic()
-        return unavailable(request, told(request, error))
+        return unavailable(request, _told(request, error))
     status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 503)
-    return problem(request, status, told(request, error), error.field if isinstance(error, InputError) else None)
+    return problem(request, status, _told(request, error), error.field if isinstance(error, InputError) else None)
 
 
 async def _of_the_system(request: Request, error: OSError) -> Response:
@@ -87,7 +89,7 @@ async def _of_the_system(request: Request, error: OSError) -> Response:
     if error.errno not in _NO_ROOM:
         raise error
     message = _("The server has no room for temporary files. Free some space on its disk, and try again.")
-    return unavailable(request, told(request, UnavailableError(message)))
+    return unavailable(request, _told(request, UnavailableError(message)))
 
 
 async def _invalid(request: Request, error: RequestValidationError) -> Response:
@@ -119,8 +121,11 @@ def _explained(error: dict[str, Any], field: str) -> str:
 
 
 async def _refused(request: Request, error: HTTPException) -> Response:
-    if isinstance(cause := error.__cause__, OSError) and cause.errno in _NO_ROOM:  # FastAPI blames the body.
+    cause = error.__cause__  # Whatever stops FastAPI from reading a body, it calls the body malformed.
+    if isinstance(cause, OSError) and cause.errno in _NO_ROOM:
         return await _of_the_system(request, cause)
+    if isinstance(cause, RecursionError):
+        return problem(request, 422, _("The JSON is nested too deeply to read."), "body")
     if message := _past_a_forms_limit(error.detail):
         return problem(request, 413, message)
     message = _("There is nothing at this address.") if error.detail == "Not Found" else error.detail
