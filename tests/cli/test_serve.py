@@ -15,6 +15,7 @@ from tests.support.web import TOKEN
 from tests.support.writer import tagged
 
 
+@pytest.mark.sqlite
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send SIGINT to one process")
 def test_a_killed_server_finishes_the_exam_without_paying_again_and_ctrl_c_is_clean(monkeypatch):
     monkeypatch.setenv("EXAMSMITH_CONCURRENCY", "1")

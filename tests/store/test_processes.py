@@ -1,8 +1,11 @@
+import time
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 from sqlalchemy import update
 
+from examsmith.store.database import Database
 from examsmith.store.processes import Request, check_in, drop_the_silent, has_a_turn, live_processes, load_workers
 from examsmith.store.tables.jobs import places, processes
 
@@ -47,3 +50,13 @@ def test_a_silent_process_loses_its_places_and_is_counted_again_when_it_returns(
     assert (check_in(database, "web", 0, asking(0)), load_workers(database)) == ({0}, {})
     check_in(database, "frozen", 6, held)
     assert check_in(database, "web", 0, asking(1)) == set()
+
+
+@pytest.mark.system
+def test_on_postgresql_a_machine_whose_clock_is_wrong_drops_nobody(postgres_url, tmp_path, monkeypatch):
+    with closing(Database(tmp_path, postgres_url)) as database:
+        check_in(database, "right", 1, [])
+        monkeypatch.setattr(time, "time", lambda: 0.0)
+        check_in(database, "wrong", 1, [])
+        drop_the_silent(database)
+        assert live_processes(database) == {"right": 1, "wrong": 1}
