@@ -82,7 +82,7 @@ def test_a_students_page_shows_that_an_answer_waits_and_sends_it_when_the_databa
 
 
 def test_an_upload_that_finds_no_room_is_refused_until_there_is_some(disk):
-    large = {"files": ("water.md", WATER.encode() + b"\n" * 2_000_000)}
+    large = {"files": ("water.md", WATER.encode() + b" " * 1_500_000)}
     with server_process(TMPDIR=str(disk.path)) as server:
         # Python passes over a temporary folder that is full when it first looks.
         assert server.teacher.post("/api/exams", files=large).status_code == 202
