@@ -12,18 +12,19 @@ RUN := "$(BIN)/python"
 INSTALL := $(RUN) -m pip install --quiet --constraint constraints.txt --editable
 TOUCH := $(RUN) -c "import pathlib, sys; pathlib.Path(sys.argv[1]).touch()"
 
-.PHONY: demo test lint setup-system test-system
+.PHONY: demo test lint setup-system test-system test-postgresql test-install fuzz
 
 demo: .venv/product
 	$(RUN) -m examsmith generate examples/weather.md --model builtin -o demo/exam.json -o demo/exam.md -o demo/exam.html
 
 test: .venv/tools
-	$(RUN) -m pytest -m "not system" --numprocesses auto
+	$(RUN) -m pytest -m "not system and not install" --numprocesses auto
 
 lint: .venv/tools
 	$(RUN) -m ruff check
 	$(RUN) -m ruff format --check
 	$(RUN) -m mypy
+	$(RUN) -m mypy --platform win32 --cache-dir .mypy_cache/win32
 	"$(BIN)/lint-imports"
 
 # Tests reach only loopback, so the models that they use are fetched here.
@@ -34,6 +35,18 @@ setup-system: .venv/tools
 test-system: .venv/tools
 	$(RUN) -m pytest -m system -rs
 
+# The tests of `make test` that touch the store, again.
+test-postgresql: .venv/tools
+	$(RUN) -m pytest --postgresql -m "not system" --numprocesses auto -rs \
+		tests/store tests/jobs tests/service tests/web tests/released tests/cli/test_backup.py
+
+test-install: .venv/tools
+	$(RUN) -m pytest -m install -rs
+
+fuzz: .venv/fuzzers
+	$(RUN) -m fuzz.parsers
+	$(RUN) -m fuzz.api
+
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv
 
@@ -43,4 +56,8 @@ test-system: .venv/tools
 
 .venv/tools: .venv/product
 	$(INSTALL) ".[test,lint]"
+	$(TOUCH) $@
+
+.venv/fuzzers: .venv/tools
+	$(INSTALL) ".[fuzz]"
 	$(TOUCH) $@

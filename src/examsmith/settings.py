@@ -26,6 +26,7 @@ _DOTENV = Path(".env")
 _COUNT = marked("a whole number, 1 or more")
 _SECONDS = marked("a number of seconds, above 0 and at most 86400")
 _SWITCH = marked("1 or 0")
+_ADDRESS = marked("an address such as https://exams.example.org, with no path")
 
 Seconds = Annotated[float, Field(gt=0, le=86_400)]
 LogLevel = Annotated[
@@ -50,7 +51,7 @@ class Settings(BaseSettings):
     offline: bool = Field(default=False, description=_SWITCH)
     embedding_model: str | None = None
     token: SecretStr | None = None
-    public_url: str | None = None
+    public_url: str | None = Field(default=None, pattern=r"(?i)^https?://[^/?#@\s]+/?$", description=_ADDRESS)
 
     region: str | None = None
     endpoint: str | None = None
