@@ -69,3 +69,14 @@ def test_with_no_source_it_is_skipped():
 )
 def test_a_calculation_is_worked_out_again_even_with_no_source(expression, status):
     assert check_evidence(one(numeric(19.6, expression=expression)), [])[1].status == status
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["**细胞膜**是细胞的边界。", "**细胞核**是控制中心。", "$x$ 是未知数。"],
+        ["**这一句整句加粗。**", "后一句没有加粗。", "`code` 写在句首。"],
+    ],
+)
+def test_a_chinese_quote_takes_no_mark_of_its_neighbours(sentences):
+    assert [find_quote(sentence, "".join(sentences)) for sentence in sentences] == sentences

@@ -20,6 +20,8 @@ _UNSEEN = re.compile(
     rf"{TAG.pattern}|(?<=\])\((?:[^()\s]|\([^()]*\))*(?: \"[^\"]*\")?\)|&\w+;|^\s*\d+\.(?= )", re.MULTILINE
 )
 _GOES_ON = re.compile(r"(?<=\d)[.,]\d|(?<=n)['’]t\b")
+_MARK_AFTER_A_STOP = re.compile(r"(?<=[。！？])(?:\*+|_+|`+|\$+)")
+_LAST_MARK = re.compile(rf"{_MARK_AFTER_A_STOP.pattern}$")
 _SIGNIFICANT = re.compile(r"[^\W_]|[=<>+%×÷≠≤≥]|(?<=\d)\.(?=\d)|(?<![^\s(（])[-−](?=\d)")
 
 
@@ -63,4 +65,10 @@ def _with_its_markup(text: str, start: int, end: int) -> str:
     """Take in the marks that open before the first word and close after the last, and the full stop."""
     opening = re.search(r"(?:[*_`$\\“‘(（《\[]|(?<!\S)[\"'])*$", text[max(start - 8, 0) : start])
     closing = re.match(r"(?:</\w+>|\]\([^()\s]*\)|[*_`$}”’\"')）》\].。!！?？])*", text[end:])
-    return text[start - len(opening[0] if opening else "") : end + len(closing[0] if closing else "")]
+    start, end = start - len(opening[0] if opening else ""), end + len(closing[0] if closing else "")
+    # No space parts Chinese sentences, so a mark with no partner here is the neighbouring sentence's.
+    if (last := _LAST_MARK.search(text, start, end)) and text.count(last[0], start, end) % 2:
+        end = last.start()
+    if (first := _MARK_AFTER_A_STOP.match(text, start)) and text.count(first[0], start, end) % 2:
+        start = first.end()
+    return text[start:end]
