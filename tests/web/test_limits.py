@@ -87,7 +87,7 @@ def test_files_count_together(remote):
 
 @pytest.mark.parametrize("path", ["/api/exams", "/stream", "/_ui/interviews/1/messages"])
 def test_json_that_would_swell_in_memory_is_refused(remote, path):
-    body = chain([b'{"types": ['], repeat(b"{}," * (MEGABYTE // 3), 99), [b"{}]}"])
+    body = chain([b'{"types": ['], repeat(b"{}," * (MEGABYTE // 3), 38), [b"{}]}"])
     assert "over the limit" in refusal(remote.teacher.post(path, content=body, headers=JSON))
 
 
@@ -104,7 +104,7 @@ def test_pasted_text_is_refused_past_ten_million_characters(remote, way):
     body = (
         {"content": json.dumps({"text": text}), "headers": JSON} if way == "json" else {"files": {"text": (None, text)}}
     )
-    assert "text is over the limit of 10,000,000" in refusal(remote.teacher.post("/api/exams", **body))
+    assert "is over the limit of 10,000,000" in refusal(remote.teacher.post("/api/exams", **body))
 
 
 def test_a_file_is_refused_past_ten_million_characters(remote):

@@ -43,8 +43,7 @@ async def form_of(request: Request, lists: Collection[str]) -> tuple[dict[str, A
                 if (data := await value.read()) or value.filename:
                     uploads.append(SourceFile(as_typed(value.filename or ""), data))
             elif len(value) > CHARACTERS:
-                message = _("{field} is over the limit of {limit} characters.", field=name, limit=f"{CHARACTERS:,}")
-                raise InputError(message, field=name)
+                raise _too_long(name)
             elif value.strip() and name in lists:
                 fields.setdefault(name, []).append(value)
             elif value.strip():
@@ -67,10 +66,18 @@ async def json_of(request: Request) -> dict[str, Any]:
 
 
 def _parsed(data: bytes) -> object:
+    # A character takes at most four bytes, or six to a backslash. Decoded, a body can take eight times its size.
+    if len(data) - 6 * data.count(b"\\") > 4 * CHARACTERS:
+        raise _too_long("body")
     text = data.decode(json.detect_encoding(data), "surrogatepass")
     if not _FEW_PIECES.fullmatch(text):
-        raise HTTPException(413, _("The request is over the limit of {limit} fields.", limit=f"{_MOST_FIELDS:,}"))
+        raise HTTPException(413, _("The request is over the limit of {limit} fields.", limit=format(_MOST_FIELDS, ",")))
     return json.loads(text)
+
+
+def _too_long(field: str) -> InputError:
+    message = _("{field} is over the limit of {limit} characters.", field=field, limit=format(CHARACTERS, ","))
+    return InputError(message, field=field)
 
 
 def checked(model: type[Fields], fields: dict[str, Any]) -> Fields:

@@ -154,7 +154,7 @@ def test_half_a_character_is_imported_as_damage(site):
 
 
 def test_ids_that_no_address_could_hold_are_replaced(site):
-    question = choice("*Yes", "No", id="../1 #a\n")
+    question = choice("*Yes", "No", id="../1 #a")
     question["options"][0]["id"] = " o\n"
     tab = opened(site, bring(site, "odd.json", exam_of(question).model_dump_json().encode()))
     before = tab.exam

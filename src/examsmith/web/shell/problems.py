@@ -113,10 +113,10 @@ def _explained(error: dict[str, Any], field: str) -> str:
         case ["less", "than", "equal"]:
             return _("{field} must be at most {limit}.", field=field, limit=limit)
         case ["string", "too", "long"]:
-            return _("{field} is over the limit of {limit} characters.", field=field, limit=f"{limit:,}")
+            return _("{field} is over the limit of {limit} characters.", field=field, limit=format(limit, ","))
         case ["too", "long"]:
             most = error["ctx"]["max_length"]
-            return _("{field} is over the limit of {limit} entries.", field=field, limit=f"{most:,}")
+            return _("{field} is over the limit of {limit} entries.", field=field, limit=format(most, ","))
     return _("{field} cannot be used ({cause}).", field=field, cause=error["msg"])
 
 
@@ -139,9 +139,9 @@ def _past_a_forms_limit(detail: str) -> str | None:
     if found := re.fullmatch(r"(?:Field|Part) exceeded maximum size of (\d+)KB\.", detail):
         return _("A field of the form is over the limit of {limit} MB.", limit=int(found[1]) // 1024)
     if found := re.fullmatch(r"Too many files\. Maximum number of \w+ is (\d+)\.", detail):
-        return _("The request is over the limit of {limit} files.", limit=f"{int(found[1]):,}")
+        return _("The request is over the limit of {limit} files.", limit=format(int(found[1]), ","))
     if found := re.fullmatch(r"Too many fields\. Maximum number of \w+ is (\d+)\.", detail):
-        return _("The request is over the limit of {limit} fields.", limit=f"{int(found[1]):,}")
+        return _("The request is over the limit of {limit} fields.", limit=format(int(found[1]), ","))
     return None
 
 
