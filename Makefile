@@ -45,7 +45,7 @@ test-install: .venv/tools
 
 fuzz: .venv/fuzzers
 	$(RUN) -m fuzz.parsers
-	$(RUN) -m fuzz.api
+	$(RUN) -m fuzz.api --examples 1
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv

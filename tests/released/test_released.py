@@ -1,4 +1,4 @@
-"""What each release offered is still there, and what it stored opens whole. The folders beside this file are never changed."""
+"""What each release offered is still there, and what it stored opens whole. Its folder is never changed."""
 
 import csv
 import json
