@@ -56,9 +56,10 @@ def test_a_save_does_not_read_the_exam(published, workspace):
     student, statements = published.start(), []
     with workspace.database.reading() as connection:
         event.listen(connection.engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
+        event.listen(connection.engine, "commit", lambda _connection: statements.append("COMMIT"))
     student.save(1, 0)
     assert [text for text in statements if "publications" in text] == []
-    assert sum(text.startswith("BEGIN") for text in statements) == 1
+    assert statements.count("COMMIT") == 1
 
 
 def test_an_attempt_whose_time_ran_out_is_submitted_as_it_stood(published, monkeypatch):
