@@ -1,14 +1,18 @@
 """Marking attempts, by the keys as they now stand and the points that the teacher gave."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import repeat
+from operator import call
 
 from examsmith.exam.attempt import Parts, Place
 from examsmith.exam.exam import Exam
 from examsmith.exam.keys import Key
+from examsmith.exam.marking import Answer
 from examsmith.exam.question import Question, ShortAnswer
-from examsmith.exam.results import Result, Submission, add_up
+from examsmith.exam.results import Result, Submission
 
 
 @dataclass(frozen=True)
@@ -29,24 +33,26 @@ class Gradebook:
         self.keys = [changed_keys.get(question.id) or Key(question) for question in published.questions]
         self.exam = published.model_copy(update={"questions": [key.question for key in self.keys]})
         # A class gives the same few answers over and over.
-        self._scorers = [(key.question.id, cache(key.score)) for key in self.keys]
-        self._written = [isinstance(question, ShortAnswer) for question in published.questions]
+        self._scorers = [_unscored if isinstance(key.question, ShortAnswer) else cache(key.score) for key in self.keys]
+        self._indexes = {question.id: index for index, question in enumerate(published.questions)}
+        self._written = [index for index, score in enumerate(self._scorers) if score is _unscored]
+        self._max_score = math.fsum(question.points for question in published.questions)
 
     def mark(self, name: str, answers: Mapping[str, Parts], overrides: Mapping[str, float]) -> Result:
-        """Both are by question id."""
-        given = [answers.get(question_id, ()) for question_id, _score in self._scorers]
-        scores = [
-            overrides[question_id] if question_id in overrides else score(parts)
-            for (question_id, score), parts in zip(self._scorers, given, strict=True)
-        ]
-        handed_in = ["".join(parts) if written else parts for parts, written in zip(given, self._written, strict=True)]
-        return add_up(self.exam.questions, Submission(name, handed_in, overrides), scores)
+        """Both are by question id. A results page calls it for every student, so `map` does the looping."""
+        given: list[Answer] = list(map(answers.get, self._indexes, repeat(())))
+        scores: list[float | None] = list(map(call, self._scorers, given))
+        for question_id, points in overrides.items():
+            scores[self._indexes[question_id]] = points
+        for index in self._written:
+            given[index] = "".join(given[index] or ())
+        pending = [self.exam.questions[index].points for index in self._written if scores[index] is None]
+        return Result(Submission(name, given, overrides), scores, self._max_score, math.fsum(pending))
 
     def paper(self, result: Result, places: Sequence[Place] = ()) -> list[MarkedAnswer]:
         """In the order of a student's own paper if its places are given, and else in the exam's."""
-        indexes = {question.id: index for index, question in enumerate(self.exam.questions)}
         places = places or [Place.of(question) for question in self.exam.questions]
-        return [self._marked(result, indexes[place.question_id], place) for place in places]
+        return [self._marked(result, self._indexes[place.question_id], place) for place in places]
 
     def _marked(self, result: Result, index: int, place: Place) -> MarkedAnswer:
         key = self.keys[index]
@@ -58,6 +64,10 @@ class Gradebook:
             key_changed=place.question_id in self.changed_keys,
             also_right=key.also_right,
         )
+
+
+def _unscored(_parts: Parts) -> None:
+    """Only a person scores a short answer."""
 
 
 def parts_of(result: Result, index: int) -> Parts:

@@ -48,6 +48,8 @@ class Key:
 
     def wrong_answers(self, answers: Iterable[Parts]) -> list[WrongAnswer]:
         """The commonest first. Spellings that are marked alike count as one, and no answer is not a wrong one."""
+        if isinstance(self.question, ShortAnswer):
+            return []
         counts: Counter[tuple[int, Hashable]] = Counter()
         spellings: dict[tuple[int, Hashable], Parts] = {}
         for parts, students in Counter(answers).most_common():

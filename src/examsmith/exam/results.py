@@ -37,10 +37,6 @@ def mark_submission(questions: Sequence[Question], submission: Submission) -> Re
         submission.reviewed.get(question.id, score(question, answer))
         for question, answer in zip(questions, submission.answers, strict=True)
     ]
-    return add_up(questions, submission, scores)
-
-
-def add_up(questions: Sequence[Question], submission: Submission, scores: Sequence[float | None]) -> Result:
     pending = (question.points for question, points in zip(questions, scores, strict=True) if points is None)
     return Result(submission, scores, math.fsum(question.points for question in questions), math.fsum(pending))
 

@@ -4,6 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
+from operator import attrgetter
 from statistics import fmean, median
 from typing import NamedTuple
 
@@ -54,7 +56,7 @@ class Statistics:
 
 
 class _Alike(NamedTuple):
-    """The students who gave one answer and have one score on the other questions. A large class has few such groups."""
+    """The students with the same picks, points and score on the other questions. A large class has few such groups."""
 
     parts: Sequence[str]
     points: float
@@ -66,32 +68,37 @@ def analyse(questions: Sequence[Question], results: Sequence[Result]) -> Statist
     """A question counts once it has points and every student's answer to it has a score."""
     columns: dict[int, list[float]] = {}
     for place, column in enumerate(zip(*(result.scores for result in results), strict=True)):
-        scores = [points for points in column if points is not None]
-        if questions[place].points and len(scores) == len(results):
-            columns[place] = scores
+        if questions[place].points and None not in column:
+            columns[place] = list(column)
     totals = [math.fsum(row) for row in zip(*columns.values(), strict=True)] or [0.0] * len(results)
     answers = list(zip(*(result.submission.answers for result in results), strict=True)) or [()] * len(questions)
     items = [_item(question, answers[place], columns.get(place), totals) for place, question in enumerate(questions)]
     return Statistics(items, _alpha(list(columns.values()), totals), list(_cautions(len(results))))
 
 
-def _grouped(answers: Iterable[Answer], scores: list[float], totals: list[float]) -> list[_Alike]:
-    parts = [(answer,) if isinstance(answer, str) else tuple(answer or ()) for answer in answers]
-    counts = Counter(zip(parts, scores, totals, strict=True))
+def _picked(question: Question, answers: Sequence[Answer]) -> Iterable[Sequence[str]]:
+    if not isinstance(question, Choice):
+        return [()] * len(answers)
+    return [(answer,) if isinstance(answer, str) else tuple(answer or ()) for answer in answers]
+
+
+def _grouped(picked: Iterable[Sequence[str]], scores: list[float], totals: list[float]) -> list[_Alike]:
+    counts = Counter(zip(picked, scores, totals, strict=True))
     return [_Alike(given, own, round(total - own, _DECIMALS), count) for (given, own, total), count in counts.items()]
 
 
 def _item(
-    question: Question, answers: Iterable[Answer], scores: list[float] | None, totals: list[float]
+    question: Question, answers: Sequence[Answer], scores: list[float] | None, totals: list[float]
 ) -> ItemStatistics:
-    students, groups = len(totals), _grouped(answers, scores or [0.0] * len(totals), totals)
+    students, groups = len(totals), _grouped(_picked(question, answers), scores or [0.0] * len(totals), totals)
     options = list(_options(question, groups)) if isinstance(question, Choice) else []
-    unanswered = sum(group.students for group in groups if not "".join(group.parts).strip())
+    texts = (answer if isinstance(answer, str) else "".join(answer) for answer in answers if answer)
+    unanswered = students - sum(map(bool, map(str.strip, texts)))
     if not scores:
         return ItemStatistics(question.id, options=options, unanswered=unanswered)
     facility = fmean(scores) / question.points
     discrimination = _correlation_with_rest([group.points for group in groups], groups)
-    better = _better_option(options, groups)
+    better = _better_option(options, groups) if options else None
     warnings = []
     if better:
         keys = ", ".join(option.letter for option in options if option.correct)
@@ -120,7 +127,7 @@ def _picks(option_id: str, groups: list[_Alike]) -> int:
 
 
 def _better_option(options: list[OptionStatistics], groups: list[_Alike]) -> OptionStatistics | None:
-    rest = [group.rest for group in groups for _student in range(group.students)]
+    rest = list(chain.from_iterable([group.rest] * group.students for group in sorted(groups, key=attrgetter("rest"))))
     middle = median(rest)
     stronger = [group for group in groups if group.rest >= middle]
     weakest_key = min((option.discrimination or 0 for option in options if option.correct), default=0)

@@ -46,6 +46,7 @@ def class_page(
     if publication is None:
         return render(request, "results/unpublished.html", exam=exam)
     results = results_of(workspace, publication.id)
+    absent = not_started(workspace, results)
     scores = [script.result.score for script in results.finished]
     return render(
         request,
@@ -55,10 +56,10 @@ def class_page(
         results=results,
         now=time.time(),
         spread=distribution(scores, results.book.exam.points) if scores else None,
-        not_started=not_started(workspace, results),
+        not_started=absent,
         order=order,
         opening=_opening,
-        **_paged(sorted(results.scripts, key=_ORDERS[order]), page),
+        **_paged([*sorted(results.scripts, key=_ORDERS[order]), *absent], page),
     )
 
 
