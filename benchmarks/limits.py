@@ -109,7 +109,7 @@ def main() -> None:
         for case in cases:
             for it in outcomes(case, server):
                 faults += bool(fault := it.fault(case.refusal))
-                words = it.said.strip().rpartition("\n")[2].replace(f"{case.name}: ", "")[:100]
+                words = it.said.strip().rpartition("\n")[2].rpartition(f"{case.name}: ")[2][:100]
                 figures = f"{it.status:4}{it.seconds:9.1f}{it.processor_seconds:7.1f}{it.megabytes:6}"
                 print(
                     f"{case.name:28}{it.command[:29]:30}{figures}  {fault and f'FAILED, {fault}: '}{words}", flush=True

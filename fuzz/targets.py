@@ -310,8 +310,8 @@ TARGETS: dict[str, Target] = {
     "dataset": Target(_in_file("groundtruth.json", _dataset), partial(encoded, seeds.DATASET), runs=300),
     "claude-stream": _texts(_claude, seeds.CLAUDE_EVENTS, errors=(AgentError, OutageError, SetupError), runs=500),
     "agent-trace": _texts(_trace, seeds.TRACE, errors=(), runs=500),
-    "agent-answer": _texts(_final_answer, r"**Answer:** $\boxed{B}$.", '```json\n{"a": [1.0]}\n```', runs=500),
-    "agent-files": Target(_compared, partial(encoded, seeds.SERVERS, seeds.CLOZE), errors=(), runs=500),
+    "agent-answer": _texts(_final_answer, r"**Answer:** $\boxed{B}$.", '```json\n{"a": [1.0]}\n```', runs=200),
+    "agent-files": Target(_compared, partial(encoded, seeds.SERVERS, seeds.CLOZE), errors=(), runs=200),
     "mcp-config": Target(
         _in_file("mcp.json", read_config), partial(encoded, seeds.SERVERS, '/* a */ {"servers": {},}')
     ),

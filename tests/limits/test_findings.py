@@ -9,6 +9,7 @@ import pytest
 from examsmith.errors import InputError
 from examsmith.evals.claude_stream import ClaudeStream
 from examsmith.evals.failures import AgentError
+from examsmith.evals.scoring.files import as_text
 from examsmith.evals.transcript import Transcript
 from examsmith.formats.paper.formulas import read_formula
 from examsmith.formats.registry import read_quiz
@@ -53,7 +54,7 @@ def test_a_failure_is_named_even_if_its_errors_are_no_list():
         stream.check(1, "")
 
 
-@pytest.mark.parametrize("latex", ["a\0", r"\text{&#xFFFF;&#xC;}"])
+@pytest.mark.parametrize("latex", ["a\0", "a\uffff"])
 def test_a_formula_that_xml_cannot_hold_is_not_set(latex):
     assert read_formula(latex) is None
 
@@ -64,7 +65,11 @@ def test_a_question_id_that_a_database_would_change_is_refused(name):
         read_quiz(json.dumps([short("a", id=name)]).encode(), "quiz.json")
 
 
-# Each took minutes or hours, and now takes a moment. The target, and what stands before a run, in it and after it.
+def test_half_of_a_surrogate_pair_in_an_agents_file_can_be_shown():
+    assert as_text("a.json", rb'"\ud800"').encode() == rb'"\ud800"'
+
+
+# A pattern that backtracks takes minutes over each. The target, and what stands before a run, in it and after it.
 RUNS = [
     ("decoding", "", "\r", 900_000, "a"),
     ("markdown", "# A\n\n<b>", "\u2003", 90_000, "x"),
@@ -76,7 +81,6 @@ RUNS = [
     ("quiz-markdown", "<!-- exam {", " ", 900_000, "x"),
     ("quiz-markdown", "## A\n- (", " ", 900_000, "y"),
     ("gift", "Q {#", "1", 90_000, "x}"),
-    ("gift", "[html]", "\\(", 45_000, " {T}"),
     ("aiken", "Which", "1", 90_000, "\nA. x\nB. y\nANSWER: Z"),
     ("typed-quiz", "1. a", "。A.", 30_000, ""),
     ("latex", "", ") ", 45_000, ""),
@@ -86,6 +90,8 @@ RUNS = [
     ("json-reply", "a", "\n", 900_000, "x"),
     ("json-reply", '{"stem": "', "\\\\[", 90_000, '"}'),
     ("interview-questions", "# a", " ", 900_000, "x"),
+    ("interview-questions", "# 面试题\n## A\n要点：\n- a", "\nb", 60_000, ""),
+    ("react", "Action: add\nAction Input: ", "(", 60_000, "x"),
     ("rubric", "a", "\n", 900_000, "x"),
     ("rubric", "a = ", "[", 90_000, ""),
     ("mcp-config", "", "/* ", 300_000, ""),

@@ -117,6 +117,10 @@ def test_markup_in_an_encoding_that_hides_its_tags_is_refused():
         read(holding("docx", "+ADw-p>+ADw-t>A cell.</t></p>", '<?xml version="1.0" encoding="UTF-7"?>'))
 
 
+def test_a_page_with_a_picture_of_11_mb_inside_it_is_read():
+    assert read(f'<html><img src="data:image/png;base64,{"A" * 11_000_000}"><p>A cell.</p>').markdown == "A cell.\n"
+
+
 def test_a_decks_films_are_not_unpacked(monkeypatch):
     monkeypatch.setattr(limits, "FILE_BYTES", 500_000)
     assert read(beside("pptx", {"ppt/media/film.mp4": bytes(600_000)})).title == "Cells"

@@ -61,7 +61,7 @@ class Exam(Record):
         for question in self.questions:
             if question.id and question.id in taken:
                 raise ValueError(_("Two questions have the id {id}. Remove it from one of them.", id=question.id))
-            if not question.id.isprintable():  # A database would store it changed, and lose its answers.
+            if re.search("[\0\ud800-\udfff]", question.id):  # A database would store it changed, and lose its answers.
                 raise ValueError(
                     _("The id {id!r} holds a character that cannot be printed. Remove it.", id=question.id)
                 )

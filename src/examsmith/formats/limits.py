@@ -22,7 +22,9 @@ def check_file(text: str, source: str) -> None:
 
 def check_text(text: str) -> None:
     if len(text) > TEXT and len(_PICTURE.sub("", text)) > TEXT:
-        raise InputError(_("A text in it is over the limit of {limit} characters. Shorten it.", limit=f"{TEXT:,}"))
+        raise InputError(
+            _("A text in it is over the limit of {limit} characters. Shorten it.", limit=format(TEXT, ","))
+        )
 
 
 def check_value(value: object, depth: int = 0) -> None:

@@ -171,13 +171,14 @@ def _points(written: _Field, source: str) -> Iterator[Point]:
     """One a bullet or a tag, or one a line where there are neither."""
     lines = [(number, line.strip()) for number, line in written.lines if line.strip()]
     is_list = any(_BULLET.match(line) or _TAG.match(line) for _number, line in lines)
-    items: list[tuple[int, str]] = []
+    items: list[tuple[int, list[str]]] = []
     for number, line in lines:
         if items and is_list and not (_BULLET.match(line) or _TAG.match(line)):
-            items[-1] = (items[-1][0], unwrap(f"{items[-1][1]}\n{line}"))
+            items[-1][1].append(line)
         else:
-            items.append((number, _without(_BULLET, line)))
-    for number, item in items:
+            items.append((number, [_without(_BULLET, line)]))
+    for number, wrapped in items:
+        item = unwrap("\n".join(wrapped))
         tag = _TAG.match(item)
         dimension = dimension_named(tag[1]) if tag else "concepts"
         text = _without(_TAG, item)

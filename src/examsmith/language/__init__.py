@@ -21,7 +21,8 @@ def detect(text: str) -> Language:
     """The language of a text's prose; code and maths do not count."""
     prose = LITERAL.sub(" ", text)
     latin_words = len(re.findall("[A-Za-z]{2,}", prose))
-    return CHINESE if len(HAN.findall(prose)) > _HAN_PER_LATIN_WORD * latin_words else ENGLISH
+    han = sum(map(len, re.findall(f"{HAN.pattern}+", prose)))  # In runs: a string for each would take a gigabyte.
+    return CHINESE if han > _HAN_PER_LATIN_WORD * latin_words else ENGLISH
 
 
 def terms(text: str) -> list[str]:

@@ -55,7 +55,7 @@ def check_characters(count: int, source: str | None = None) -> None:
 def check_pieces(count: int, source: str | None = None) -> None:
     if count > PIECES:
         message = _(
-            "It is over the limit of {limit} lines, paragraphs and cells. Give a part of it.", limit=f"{PIECES:,}"
+            "It is over the limit of {limit} lines, paragraphs and cells. Give a part of it.", limit=format(PIECES, ",")
         )
         raise TooMuchMaterialError(message, source=source)
 
@@ -74,7 +74,8 @@ def markup_in(data: bytes) -> int:
 def check_markup(count: int, source: str) -> None:
     if count > MARKUP:
         message = _(
-            "It is over the limit of {limit} tags and attributes. Copy a part into a new file.", limit=f"{MARKUP:,}"
+            "It is over the limit of {limit} tags and attributes. Copy a part into a new file.",
+            limit=format(MARKUP, ","),
         )
         raise InputError(message, source=source)
 
@@ -82,7 +83,7 @@ def check_markup(count: int, source: str) -> None:
 def check_words(count: int) -> None:
     if count > PLACED_WORDS:
         raise InputError(
-            _("It is over the limit of {limit} words for a PDF. Choose fewer pages.", limit=f"{PLACED_WORDS:,}")
+            _("It is over the limit of {limit} words for a PDF. Choose fewer pages.", limit=format(PLACED_WORDS, ","))
         )
 
 

@@ -13,7 +13,7 @@ _NO_ACTION = re.compile(
     r"\W*(\Z|(none|n/a|no|null|final[ _]?answer)(?![\w-])|无|没有|不需要|不用|不使用|直接回答|最终(答案|回答))",
     re.IGNORECASE,
 )
-_NO_INPUT = re.compile(r"\W*(none|n/a|null|无|没有|不需要)?( (needed|required))?\W*", re.IGNORECASE)
+_NO_INPUT = re.compile(r"\W*+(none|n/a|null|无|没有|不需要)?( (needed|required))?\W*", re.IGNORECASE)
 _ACTION = re.compile(
     r"""(?:\s*(?:(?:use|call)\ (?:the\ )?(?=[\w`*"'])|(?:使用|调用)(?:工具)?))?
     [\s`*"'“\[「【]* (?:functions\.)? (?P<name>[\w.-]*) [`*"'”\]」】]* \s* (?P<beside>.*)""",

@@ -19,7 +19,8 @@ def normal(value: Any) -> Any:
 
 def spelled(value: Any, indent: int | None = None) -> str:
     """One spelling for equal values. Unlike in Python, `true` is not 1."""
-    return json.dumps(normal(value), ensure_ascii=False, indent=indent, sort_keys=True)
+    text = json.dumps(normal(value), ensure_ascii=False, indent=indent, sort_keys=True)
+    return text.encode(errors="backslashreplace").decode()  # Half of a surrogate pair stays an escape, as UTF-8 needs.
 
 
 def holds(value: Any, part: Any) -> bool:

@@ -19,12 +19,8 @@ from examsmith.material.limits import check_pieces, nested_too_deeply
 from examsmith.material.readers.archive import Element
 from examsmith.material.readers.mathml import latex_of
 
-# A formula that opens again before it closes is none. `\\[2pt]` is a line break, and opens nothing.
-TEX = (
-    r"\\\((?P<inline>(?:(?!(?<!\\)\\\().)+?)\\\)|\\\[(?P<display>(?:(?!(?<!\\)\\\[).)+?)\\\]"
-    r"|\$\$(?P<dollars>.+?)\$\$"
-)
-
+# The bound keeps a text full of brackets that never close from taking minutes.
+TEX = r"\\\((?P<inline>.{1,5000}?)\\\)|\\\[(?P<display>.{1,5000}?)\\\]|\$\$(?P<dollars>.+?)\$\$"
 _TEX = re.compile(TEX, re.DOTALL)
 _BLOCKS = frozenset(
     re.findall(r"\w+", "p div center figure figcaption section h1 h2 h3 h4 h5 h6 ul ol li dl dt dd pre table")

@@ -17,7 +17,7 @@ _LONGEST = 5000
 _OPERANDS = {"mfrac": 2, "mroot": 2, "msub": 2, "msup": 2, "msubsup": 3, "munder": 2, "mover": 2, "munderover": 3}
 _UNCONVERTED = re.compile(r"\\[A-Za-z]+|\A&\Z")
 _CHARACTER_REFERENCE = re.compile("&#x[0-9A-Fa-f]+;")
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_NOT_IN_XML = re.compile("[\x00-\x08\x0e-\x1b\ufffe\uffff]")
 _FUNCTION_NAME = re.compile("[a-z]{2,}")
 
 

@@ -76,7 +76,7 @@ def column_name(column: int) -> str:
 def _check_cells(count: float) -> None:
     if count > _MOST_CELLS:
         message = _("It is over the limit of {limit} cells. Copy the filled rows into a new file, or split it.")
-        raise InputError(message.format(limit=f"{_MOST_CELLS:,}"))
+        raise InputError(message.format(limit=format(_MOST_CELLS, ",")))
 
 
 def _rows(records: Iterable[Iterable[tuple[int, Cell]]]) -> list[Row]:
@@ -103,7 +103,7 @@ def _delimited(text: str, source: str, width: int) -> Sheet:
         message = _(
             "Row {row} has a stray quotation mark, or a cell far over the limit of {limit} characters. Correct it, or "
             "save the table again from a spreadsheet.",
-            limit=f"{LONGEST_ANSWER:,}",
+            limit=format(LONGEST_ANSWER, ","),
             row=len(records) + 1,
         )
         raise InputError(message, source=source) from None

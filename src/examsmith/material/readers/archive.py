@@ -32,7 +32,7 @@ class Archive:
         self.file = file
         # They are counted before zipfile makes an object of each.
         if file.data.count(_DIRECTORY_ENTRY) > limits.MEMBERS:
-            message = _("It holds more than the limit of {limit} files. Split it.", limit=f"{limits.MEMBERS:,}")
+            message = _("It holds more than the limit of {limit} files. Split it.", limit=format(limits.MEMBERS, ","))
             raise InputError(message, source=file.name)
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(file.data))

@@ -20,6 +20,7 @@ _OTHER_FORMAT = re.compile(rb"\{\\rtf|\x1f\x8b|Rar!|7z\xbc\xaf|.{60}BOOKMOBI|(?:
 _PROLOGUE = re.compile(r"(?:\s|<\?xml[^>]*>|<!--.*?-->)*+", re.DOTALL)
 _HTML_PAGE = re.compile(r"<(?:!doctype\s+html|html|head|body|meta|title)\b", re.IGNORECASE)
 _HTML_FRAGMENT = re.compile(r"<(?:h[1-6]|p|div|article|section|main|table|[uod]l|nav|header|style)[\s>]", re.IGNORECASE)
+_START = 100
 _PARTS = {"word/document": "docx", "ppt/presentation": "pptx", "META-INF/container.xml": "epub"}
 _LEGACY = (
     ("WordDocument", marked("This is Word's old .doc format. Open it and save it as .docx.")),
@@ -86,7 +87,8 @@ def _compound_file_problem(file: SourceFile) -> InputError:
 
 def _extract_text(file: SourceFile) -> Extraction:
     text = text_of(file)
-    start = _PROLOGUE.sub("", text, count=1)
+    prologue = _PROLOGUE.match(text)
+    start = text[prologue.end() if prologue else 0 :][:_START]
     is_fragment = _HTML_FRAGMENT.match(start) and not re.search(r"^(?:#{1,6} |```)|\n\n[^\s<]", text, re.MULTILINE)
     if _HTML_PAGE.match(start) or is_fragment or (_HTML_FRAGMENT.match(start) and text.rstrip().endswith("</p>")):
         from examsmith.material.readers.html import read_html

@@ -42,12 +42,14 @@ def parts_of_html(text: str, source: str) -> list[Part]:
 
 
 def _parse(text: str, source: str) -> Element:
-    limits.check_markup(limits.markup_in(text.encode()), source)
+    data = text.encode()
+    limits.check_markup(limits.markup_in(data), source)
     # XHTML may close any element in its opening tag, and prefix MathML's names; an HTML parser knows neither.
-    text = re.sub(r"<(/?)(?:m|mml):", r"<\1", text)
-    text = re.sub(r"<(title|script|style|textarea|iframe|a|span|div)(\s[^<>]*)?/>", r"<\1\2></\1>", text)
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True)
-    root = etree.fromstring(f"{text} ".encode(), parser)
+    data = re.sub(rb"<(/?)(?:m|mml):", rb"<\1", data)
+    data = re.sub(rb"<(title|script|style|textarea|iframe|a|span|div)(\s[^<>]*)?/>", rb"<\1\2></\1>", data)
+    # A page that was saved as one file holds each picture as one huge attribute.
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True)
+    root = etree.fromstring(data + b" ", parser)
     # At its own limits the parser stops, and returns the page so far as if it were whole.
     if any(error.level_name == "FATAL" and "depth" in error.message for error in parser.error_log):
         raise limits.nested_too_deeply(source)

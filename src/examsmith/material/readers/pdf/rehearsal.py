@@ -5,11 +5,11 @@ a second PDF reader could foresee that, since a stream may be encrypted, packed 
 """
 
 import json
-import subprocess
 import sys
+import time
 from collections.abc import Sequence
 from contextlib import suppress
-from tempfile import TemporaryFile
+from subprocess import DEVNULL, PIPE, Popen
 
 import psutil
 
@@ -20,7 +20,7 @@ from examsmith.material.source_file import SourceFile
 
 _MEGABYTES = 1000
 _SECONDS = 120
-_GLANCE = 0.02
+_GLANCE = 0.01
 # It imports nothing of ours, and so starts quickly. What PDFium merely refuses is named by the real reading.
 _PROGRAM = """
 import json, sys
@@ -42,13 +42,15 @@ print(characters)
 
 def rehearse(file: SourceFile, spans: Sequence[tuple[int, int | None]]) -> None:
     """Refuse the file if these pages pass a limit."""
-    given = json.dumps([list(map(str, sys.path)), spans, limits.CHARACTERS]).encode() + b"\n" + file.data
-    with TemporaryFile() as stdin:
-        stdin.write(given)
-        stdin.seek(0)
-        command = [sys.executable, "-I", "-S", "-c", _PROGRAM]
-        with subprocess.Popen(command, stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-            characters = _output_within_limits(process)
+    head = json.dumps([list(map(str, sys.path)), spans, limits.CHARACTERS])
+    command = [sys.executable, "-I", "-S", "-c", _PROGRAM]
+    with Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL) as process:
+        assert process.stdin is not None
+        assert process.stdout is not None
+        with suppress(OSError), process.stdin as pipe:  # It reads all before it starts, or has died.
+            pipe.writelines([f"{head}\n".encode(), file.data])
+        _wait_within_limits(process)
+        characters = process.stdout.read()
     if not characters:
         message = _(
             "Its pages pass the limit of {size} MB of memory or {seconds} s, or are damaged. Print it to a new PDF.",
@@ -59,15 +61,14 @@ def rehearse(file: SourceFile, spans: Sequence[tuple[int, int | None]]) -> None:
     limits.check_characters(int(characters), file.name)
 
 
-def _output_within_limits(process: "subprocess.Popen[bytes]") -> bytes:
+def _wait_within_limits(process: Popen[bytes]) -> None:
     watched = psutil.Process(process.pid)
     try:
-        while True:
-            with suppress(subprocess.TimeoutExpired):
-                return process.communicate(timeout=_GLANCE)[0]
+        while process.poll() is None:
             with suppress(psutil.Error):  # It has just ended.
                 if any(map(_is_past_limits, _family(watched))):
-                    return b""
+                    return
+            time.sleep(_GLANCE)
     finally:
         with suppress(psutil.Error):
             for member in _family(watched):
