@@ -21,6 +21,8 @@ STORY = " ".join(["Tom walked to the river, and Ann walked to the hill."] * 4)
         (PERU, asking("What is the capital of Peru?", "*Quito", "Lima", "La Paz")),
         (PERU_ZH, one(fill(["利马"], stem="秘鲁的首都是____。"))),
         (asking("Which article?", "*a", "the"), asking("Which article?", "*a", "an")),
+        (asking("What is Peru's capital?", "Quito", "Lima"), asking("Name the capital of Peru.", "Lima", "Quito")),
+        (one(fill([], stem="Ice melts at ____.")), one(fill([], stem="Ice melts at ____."))),
     ],
 )
 def test_the_same_question_in_other_words_is_a_duplicate(first, second):
@@ -49,6 +51,9 @@ def test_the_same_question_in_other_words_is_a_duplicate(first, second):
             asking("下列说法正确的是", "*声音需要介质", "光比声慢"),
         ),
         (asking(f"{STORY}\n\nWho swam?", "*Tom", "Ann"), asking(f"{STORY}\n\nWho was late?", "*Tom", "Ann")),
+        (asking("When does water boil?", "100 °C", "0 °C"), asking("Which of these are water?", "Ice", "Dry ice")),
+        (asking("Which of these are water?", "Ice", "Dry ice"), one(fill([], stem="Water is made of ____."))),
+        (asking("Which is true?", "ice floats", "ice sinks"), asking("Which is true?", "gold is soft", "gold rusts")),
     ],
 )
 def test_questions_that_are_only_worded_alike_are_no_duplicates(first, second):

@@ -27,11 +27,14 @@ def check_duplicate(place: int, questions: Sequence[Question]) -> Check:
 
 def ask_the_same(first: Question, second: Question) -> bool:
     stems, keys = (stem_words(first), stem_words(second)), (key_words(first), key_words(second))
+    # Two questions with no key, as on a student's paper, do not thereby share one.
+    wordless_key = bool(first.key_texts) and not keys[0]
     same_key = _likeness(*keys) >= _SAME_KEY or (
-        _folded_key(first) == _folded_key(second) and (not keys[0] or _shared_options(first, second) > 1 / 2)
+        _folded_key(first) == _folded_key(second) and (wordless_key or _shared_options(first, second) > 1 / 2)
     )
     if fold(first.stem) == fold(second.stem):
-        return same_key or _shared_options(first, second) == 1
+        stem_is_all = not any(question.key_texts or isinstance(question, Choice) for question in (first, second))
+        return same_key or stem_is_all or _shared_options(first, second) == 1
     is_claim = isinstance(first, TrueFalse) or isinstance(second, TrueFalse)
     same_claim = _likeness(stems[0] | keys[0], stems[1] | keys[1]) >= _SAME_CLAIM
     if not (same_key or same_claim) or _are_on_other_data(first, second):
