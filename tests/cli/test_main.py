@@ -105,6 +105,13 @@ def test_a_closed_pipe_is_no_error_and_the_files_are_still_written():
     assert Path("earth-exam.html").exists()
 
 
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_output_to_a_full_disk_is_one_line_of_error():
+    with Path("/dev/full").open("wb") as full:
+        status, _stdout, stderr = finish(start_examsmith("read", saved(), stdout=full))
+    assert (status, stderr) == (1, "Error: Cannot write the output: No space left on device.\n")
+
+
 def test_piped_output_is_utf8_whatever_the_platforms_encoding(monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
     assert finish(start_examsmith("read", saved("水往低处流。"))) == (0, "水往低处流。\n", "")

@@ -79,15 +79,15 @@ def test_saving_the_same_exam_again_leaves_one_set():
 
 def test_a_full_disk_leaves_the_old_file_and_no_part_of_the_new_set(monkeypatch):
     Path("exam.docx").write_bytes(b"old")
-    write_bytes, written = Path.write_bytes, []
+    written = []
 
-    def fill_up(path, data):
-        written.append(write_bytes(path, data[:10]))
+    def fill_up(descriptor):
+        written.append(descriptor)
         if len(written) == 2:
             raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(Path, "write_bytes", fill_up)
-    with pytest.raises(ExamsmithError, match=r"Cannot write exam-key\.docx: No space left"):
+    monkeypatch.setattr(os, "fsync", fill_up)
+    with pytest.raises(ExamsmithError, match=r"Cannot write exam-key\.docx: No space left on device. Free some"):
         save_exam(chinese_exam(), "exam.docx")
     assert (here(), Path("exam.docx").read_bytes()) == (["exam.docx"], b"old")
 
@@ -131,4 +131,11 @@ def test_a_pipe_is_not_replaced_by_a_file():
 
 def test_default_names_are_free_for_all_three_formats():
     Path("水-1-exam.md").touch()
-    assert names(default_outputs("水/1", Path())) == ["水-1-exam-2.json", "水-1-exam-2.md", "水-1-exam-2.html"]
+    with default_outputs("水/1", Path()) as paths:
+        assert names(paths) == ["水-1-exam-2.json", "水-1-exam-2.md", "水-1-exam-2.html"]
+
+
+def test_two_commands_in_one_folder_do_not_take_the_same_default_name():
+    with default_outputs("water", Path()) as first, default_outputs("water", Path()) as second:
+        assert (first[0].name, second[0].name) == ("water-exam.json", "water-exam-2.json")
+    assert not list(Path().iterdir())

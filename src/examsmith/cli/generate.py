@@ -1,6 +1,7 @@
 """`examsmith generate`."""
 
 import os
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -116,9 +117,10 @@ def generate(
         _summarise(result, has_writer=has_writer)
         if as_json:
             show_json_file(exam_file.write(exam).data)
-        if not outputs and exam.questions:
-            outputs = default_outputs(_name_for(exam, request), Path(), forms=forms)
-        lost = bool(outputs) and save_outputs(exam, outputs or (), forms=forms, as_json=as_json)
+        with ExitStack() as stack:
+            if not outputs and exam.questions:
+                outputs = stack.enter_context(default_outputs(_name_for(exam, request), Path(), forms=forms))
+            lost = bool(outputs) and save_outputs(exam, outputs or (), forms=forms, as_json=as_json)
     return INCOMPLETE if exam.shortfall or result.substituted or lost else 0
 
 

@@ -138,8 +138,12 @@ def check_writable(output: Path, inputs: Sequence[str | Path]) -> None:
             output.open("r+b").close()  # One that is open in Word, or read-only, cannot be replaced there.
 
 
-def default_outputs(name: str, folder: Path, *, forms: int = 1) -> list[Path]:
-    """Paths for the three default formats that share a name and are all free, for every form."""
+@contextmanager
+def default_outputs(name: str, folder: Path, *, forms: int = 1) -> Iterator[list[Path]]:
+    """Paths for the three default formats that share a name and are all free, for every form.
+
+    Until the block ends, another command in the same folder gets other paths.
+    """
     stem = _stem(name)
     base = f"{stem}-exam" if stem else "exam"
     tags = [""] if forms == 1 else [f"-{letter(place)}" for place in range(forms)]
@@ -148,8 +152,20 @@ def default_outputs(name: str, folder: Path, *, forms: int = 1) -> list[Path]:
         paths = (folder / (stem + tag + suffix) for tag in tags for suffix in DEFAULT_SUFFIXES)
         return not any(path.exists() or path.is_symlink() for path in paths)
 
-    free = next(filter(is_free, (base if number == 1 else f"{base}-{number}" for number in count(1))))
-    return [folder / (free + suffix) for suffix in DEFAULT_SUFFIXES]
+    for free in filter(is_free, (base if number == 1 else f"{base}-{number}" for number in count(1))):
+        paths, claim = [folder / (free + suffix) for suffix in DEFAULT_SUFFIXES], folder / f".{free}.tmp"
+        with _naming_failure(paths[0]):
+            try:
+                claim.touch(exist_ok=False)
+            except FileExistsError:
+                continue
+        try:
+            if is_free(free):  # Another may have come and gone since the first look.
+                yield paths
+                return
+        finally:
+            with suppress(OSError):
+                claim.unlink()
 
 
 def write_atomically(path: Path, data: bytes) -> None:
