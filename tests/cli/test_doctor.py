@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 import typst
@@ -102,6 +103,11 @@ def test_a_bad_setting_is_named_and_what_needs_none_is_still_checked():
     found = doctor()
     assert found["settings"].startswith("failed: .env: EXAMSMITH_TIMEOUT is 'soon'")
     assert (statuses(found)["database"], statuses(found)["fonts"]) == ("skipped", "warned")
+
+
+def test_a_home_under_an_unknown_user_does_not_stop_the_report(monkeypatch):
+    monkeypatch.setattr(Path, "expanduser", Mock(side_effect=RuntimeError("Could not determine home directory.")))
+    assert statuses(doctor())["settings"] == "failed"
 
 
 def test_a_file_in_place_of_the_home_is_named():

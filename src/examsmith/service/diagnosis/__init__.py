@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from examsmith.errors import ExamsmithError, InputError
+from examsmith.errors import ExamsmithError
 from examsmith.language import _
 from examsmith.service.diagnosis.downloads import check_downloads
 from examsmith.service.diagnosis.finding import Finding, Subject, Verdict
@@ -15,8 +15,8 @@ def diagnose(model: str | None = None) -> Iterator[Finding]:
     """Each finding as soon as it is made. One that fails does not keep the others from being made."""
     try:
         given = load_settings(model=model)
-    except InputError as error:
-        yield Finding("settings", "failed", str(error))
+    except Exception as error:
+        yield Finding("settings", "failed", _explained(error))
         waiting: tuple[Subject, ...] = ("home", "database", "model", "downloads")
         yield from (Finding(name, "skipped", _("Mend the settings first.")) for name in waiting)
     else:
@@ -46,14 +46,18 @@ def _under(given: Settings) -> Iterator[Finding]:
 def _found(name: Subject, check: Callable[[], Verdict]) -> Finding:
     try:
         return Finding(name, *check())
-    except ExamsmithError as error:
-        return Finding(name, "failed", str(error))
-    except ImportError as error:
-        return Finding(name, "failed", _("A library does not load ({cause}). Install Examsmith again.", cause=error))
     except Exception as error:
-        # Only its kind: the text of an error that nobody foresaw may hold a key or a password.
-        message = _("The check broke off ({cause}). Mend the other findings, or install Examsmith again.")
-        return Finding(name, "failed", message.format(cause=type(error).__name__))
+        return Finding(name, "failed", _explained(error))
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, ExamsmithError):
+        return str(error)
+    if isinstance(error, ImportError):
+        return _("A library does not load ({cause}). Install Examsmith again.", cause=error)
+    # Only its kind: the text of an error that nobody foresaw may hold a key or a password.
+    cause = type(error).__name__
+    return _("The check broke off ({cause}). Mend the other findings, or install Examsmith again.", cause=cause)
 
 
 def _check_fonts() -> Verdict:
