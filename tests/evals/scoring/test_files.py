@@ -100,7 +100,7 @@ def test_a_file_is_found_in_one_folder_but_not_among_several_guesses():
         lambda path: path.symlink_to(Path("key/a.txt").resolve()),
         lambda path: path.with_name("folder").symlink_to(Path("key").resolve()),
         lambda path: path.with_name("ring").symlink_to("."),
-        os.mkfifo,
+        lambda path: os.mkfifo(path),
         Path.mkdir,
     ],
 )
