@@ -18,11 +18,10 @@ from itertools import count
 from pathlib import Path
 from statistics import quantiles
 
-import psutil
 from sqlalchemy import delete
 
 from benchmarks.browser import Browser
-from benchmarks.school import BOOK, exam_from, installation, sentences_in, verdict
+from benchmarks.school import BOOK, exam_from, installation, processes_of, sentences_in, verdict
 from examsmith.exam.publication import Publication, Terms
 from examsmith.service.publishing import publish
 from examsmith.service.sitting import Sitting, saved_answers
@@ -175,7 +174,8 @@ def main() -> None:
             finally:
                 over.set()
             ended, own_time = time.time(), time.process_time() - own_time
-            runs, megabytes = writing.result(), psutil.Process(server.process.pid).memory_info().rss / 2**20
+            runs = writing.result()
+            megabytes = sum(process.memory_info().rss for process in processes_of(server)) / 2**20
             server.kill()
             logged = [line for line in server.stderr().splitlines() if re.search("Traceback|ERROR", line)]
         answers, attempts = lost(workspace, publication, record)

@@ -12,9 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-import psutil
-
-from benchmarks.school import BOOK, installation, sentences_in, verdict
+from benchmarks.school import BOOK, installation, processes_of, sentences_in, verdict
 from benchmarks.school_year import add_exams, give
 from examsmith.exam.publication import Publication
 from examsmith.service.workspace import Workspace
@@ -66,10 +64,12 @@ def measure(server: ServerProcess, label: str, path: str, target: float) -> bool
 
 
 def idle(server: ServerProcess) -> bool:
-    process = psutil.Process(server.process.pid)
-    before = sum(process.cpu_times()[:2])
+    def used() -> float:
+        return sum(sum(process.cpu_times()[:2]) for process in processes_of(server))
+
+    before = used()
     time.sleep(IDLE_SECONDS)
-    share = (sum(process.cpu_times()[:2]) - before) / IDLE_SECONDS
+    share = (used() - before) / IDLE_SECONDS
     return verdict(f"Share of a core, idle for {IDLE_SECONDS} s", f"{share:.1%}", "under 2%", share < IDLE_TARGET)
 
 

@@ -9,12 +9,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
+import psutil
+
 from benchmarks.texts import MODEL
 from examsmith.authoring.sentences import sentences_of
 from examsmith.exam import Exam
 from examsmith.service.material import read_document
 from examsmith.service.workspace import Workspace, open_workspace
 from tests.support.postgres import Postgres
+from tests.support.serving import ServerProcess
 
 BOOK = Path("book", "en_psychology_2e.md")
 # Of every ten questions.
@@ -35,6 +38,12 @@ def installation(*, postgresql: bool) -> Iterator[Workspace]:
         }
         stack.enter_context(patch.dict(os.environ, variables))
         yield stack.enter_context(open_workspace(None))
+
+
+def processes_of(server: ServerProcess) -> list[psutil.Process]:
+    """With the worker that it keeps."""
+    process = psutil.Process(server.process.pid)
+    return [process, *process.children(recursive=True)]
 
 
 def sentences_in(book: Path) -> list[str]:

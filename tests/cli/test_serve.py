@@ -3,6 +3,7 @@ import sys
 from collections import Counter
 
 import httpx
+import psutil
 import pytest
 
 from tests.support.command import examsmith
@@ -10,7 +11,7 @@ from tests.support.generating import ENGLISH, requests_to, scripted_model
 from tests.support.jobs import HeldModel
 from tests.support.provider import Reply
 from tests.support.provider.exchange import INPUT_TOKENS
-from tests.support.serving import PATIENCE, server_process
+from tests.support.serving import PATIENCE, eventually, server_process
 from tests.support.web import TOKEN
 from tests.support.writer import tagged
 
@@ -73,3 +74,25 @@ def test_a_port_that_is_taken_is_named():
 def test_bad_options_are_refused_before_anything_starts(options, words):
     result = examsmith("serve", "--no-browser", *options)
     assert (result.status, words in result.stderr) == (2, True)
+
+
+@pytest.mark.system
+def test_a_servers_worker_is_started_again_and_never_outlives_it():
+    def worker():
+        living = (one for one in psutil.Process(server.process.pid).children() if one.status() != psutil.STATUS_ZOMBIE)
+        return next(living, None)
+
+    def is_gone(process):
+        try:
+            return process.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    with server_process() as server:
+        worker().kill()
+        job = server.order(text=ENGLISH, count=2)
+        assert server.outcome(job["exam_id"]).json()["questions"]
+        second = worker()
+        server.kill()
+        eventually(lambda: is_gone(second))
+        assert "The worker is started again." in server.stderr()

@@ -32,7 +32,9 @@ UPLOADS = ["/api/exams", "/_ui/new/reading", "/_ui/exams/import", "/_ui/intervie
 def server(tmp_path_factory):
     need(hasattr(psutil, "RLIMIT_AS"), "this system cannot cap another process's memory")
     with machine(tmp_path_factory.mktemp("capped")) as running:
-        psutil.Process(running.process.pid).rlimit(psutil.RLIMIT_AS, (CAP, CAP))
+        pages = psutil.Process(running.process.pid)
+        for process in (pages, *pages.children()):
+            process.rlimit(psutil.RLIMIT_AS, (CAP, CAP))
         yield running
 
 

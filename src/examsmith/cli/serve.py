@@ -44,6 +44,6 @@ def serve(
 
     with in_users_language(), open_workspace(settings_from(slots=slots)) as workspace:
         log_with_tracebacks()
-        serving.serve(workspace, host, port, web_search=web_search, on_ready=announce)
+        serving.serve(workspace, host, port, web_search=web_search, on_ready=announce, set_up_log=log_with_tracebacks)
         say(_("Stopped. Unfinished exams go on at another worker, or at the next start."))
     leave_soon()

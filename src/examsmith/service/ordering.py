@@ -18,13 +18,13 @@ from examsmith.material.reading import pasted_file
 from examsmith.material.source_file import SourceFile
 from examsmith.service.configuration import has_model
 from examsmith.service.exams import LONGEST_TITLE, as_typed, new_exam_id
-from examsmith.service.material import joined, narrow, read_received
+from examsmith.service.material import narrow
+from examsmith.service.readings import document_of, read_and_keep
 from examsmith.service.request import Request, brief_of
 from examsmith.service.stages import models_of
 from examsmith.service.workspace import Workspace
 from examsmith.settings import BUILTIN
 from examsmith.store.jobs import Job, Wishes, add_job
-from examsmith.store.readings import load_reading, save_reading
 from examsmith.tracing import Span
 
 _LONGEST_NAME = 50  # A file system allows 255 bytes, and a character may take four.
@@ -61,17 +61,12 @@ def read_ahead(workspace: Workspace, received: Received) -> Reading:
     """Read material and keep it for a day, so that its outline can be shown before the order is placed."""
     if received.reading_id or (received.earlier_id and not received.brings_any):
         return find_reading(workspace, received.reading_id or received.earlier_id)
-    document = read_received(received.uploads, text=received.text, urls=received.urls)
-    if received.earlier_id:
-        document = joined(find_reading(workspace, received.earlier_id).document, document)
-    return Reading(save_reading(workspace.database, document), document)
+    reading_id = read_and_keep(workspace, received.uploads, received.text, received.urls, received.earlier_id)
+    return find_reading(workspace, reading_id)
 
 
 def find_reading(workspace: Workspace, reading_id: str) -> Reading:
-    document = load_reading(workspace.database, reading_id) if reading_id.isalnum() else None
-    if document is None:
-        raise InputError(_("The material was read too long ago. Add it again."), field="files")
-    return Reading(reading_id, document)
+    return Reading(reading_id, document_of(workspace, reading_id))
 
 
 def order_exam(

@@ -19,7 +19,7 @@ from examsmith.language.causes import cause_of
 _GRACE_SECONDS = 1
 # Longer than a page waits between requests, so that none is sent just as its connection is being closed.
 _KEEP_ALIVE_SECONDS = 75
-_SWITCH_SECONDS = 0.0002
+_SWITCH_SECONDS = 0.001
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 # Windows says that access is denied to a port that Hyper-V has reserved, as it often has 8000.
 _RESERVED = 10013
@@ -62,7 +62,7 @@ def server_for(app: ASGIApp) -> uvicorn.Server:
 
 
 class _Server(uvicorn.Server):
-    """It goes on answering while other threads of its process read a book or mark a class."""
+    """It goes on answering while other threads of its process read a chapter or mark a class."""
 
     async def main_loop(self) -> None:
         interval, thresholds = sys.getswitchinterval(), gc.get_threshold()

@@ -1,4 +1,4 @@
-"""One process that serves the app and does jobs if it has slots."""
+"""Serving the app, with a worker beside it if it has slots."""
 
 import asyncio
 from collections.abc import Callable, Iterator
@@ -9,7 +9,7 @@ from urllib.parse import quote
 from filelock import FileLock, Timeout
 
 from examsmith.errors import ExamsmithError
-from examsmith.jobs.runner import running
+from examsmith.jobs.beside import working_beside
 from examsmith.language import _
 from examsmith.service.access import teachers_token
 from examsmith.service.workspace import Workspace
@@ -32,7 +32,13 @@ class Listening:
 
 
 def serve(
-    workspace: Workspace, host: str, port: int | None, *, web_search: bool, on_ready: Callable[[Listening], None]
+    workspace: Workspace,
+    host: str,
+    port: int | None,
+    *,
+    web_search: bool,
+    on_ready: Callable[[Listening], None],
+    set_up_log: Callable[[], None],
 ) -> None:
     """Until SIGINT or SIGTERM. With no port, the usual one or the next that is free."""
     app = create_app(workspace)
@@ -47,14 +53,13 @@ def serve(
         own = url_of({"0.0.0.0": "127.0.0.1", "::": "::1"}[host] if is_everywhere(host) else host, port)
         link = f"{own}/?token={quote(teachers_token(workspace), safe='')}"
         server = server_for(app)
-
-        async def run() -> None:
-            async with running(workspace, exam_tools, process_id) as app.state.start_jobs:
-                on_ready(Listening(link, address_for(host, port, workspace.settings.public_url), port))
-                await server.serve([socket])
-
-        with stopping_quietly(server), asyncio.Runner(loop_factory=new_event_loop) as runner:
-            runner.run(run())
+        with (
+            stopping_quietly(server),
+            working_beside(workspace, exam_tools, process_id, set_up_log) as app.state.start_jobs,
+            asyncio.Runner(loop_factory=new_event_loop) as runner,
+        ):
+            on_ready(Listening(link, address_for(host, port, workspace.settings.public_url), port))
+            runner.run(server.serve([socket]))
 
 
 @contextmanager

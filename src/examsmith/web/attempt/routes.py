@@ -18,6 +18,7 @@ from examsmith.service import codes, sitting
 from examsmith.service.learners import LONGEST_NAME
 from examsmith.service.publishing import find_publication
 from examsmith.service.sitting import Sitting
+from examsmith.web.attempt.lanes import ANSWERS, PAGES
 from examsmith.web.attempt.students import (
     forget_seat,
     is_another_seat,
@@ -37,7 +38,7 @@ _MOST_PARTS = 1000
 router = APIRouter(prefix="/take/{code}")
 
 
-@router.get("")
+@router.get("", dependencies=[PAGES])
 def page(request: Request, workspace: Here, code: str, seat: str = "") -> Response:
     publication, now = find_publication(workspace, code), time.time()
     if code != publication.id:
@@ -66,7 +67,7 @@ def page(request: Request, workspace: Here, code: str, seat: str = "") -> Respon
     )
 
 
-@router.post("/start")
+@router.post("/start", dependencies=[PAGES])
 def start(
     request: Request,
     workspace: Here,
@@ -93,12 +94,12 @@ async def leave(request: Request, code: str) -> Response:
     return response
 
 
-@router.get("/attempts/{attempt_id}")
+@router.get("/attempts/{attempt_id}", dependencies=[ANSWERS])
 def state(request: Request, workspace: Here, code: str, attempt_id: str) -> Response:
     return JSONResponse(_state(workspace, _own_sitting(request, workspace, code, attempt_id)))
 
 
-@router.post("/attempts/{attempt_id}/answers/{number}")
+@router.post("/attempts/{attempt_id}/answers/{number}", dependencies=[ANSWERS])
 def save(
     request: Request,
     workspace: Here,
@@ -112,7 +113,7 @@ def save(
     return JSONResponse(_report(own, {number: sitting.save_answer(workspace, own, number, parts, version)}))
 
 
-@router.post("/attempts/{attempt_id}/submit")
+@router.post("/attempts/{attempt_id}/submit", dependencies=[ANSWERS])
 def submit(request: Request, workspace: Here, code: str, attempt_id: str) -> Response:
     own = _own_sitting(request, workspace, code, attempt_id)
     sitting.submit(workspace, own)

@@ -1,0 +1,51 @@
+import os
+from contextlib import closing
+
+import pytest
+
+from examsmith.errors import ExamsmithError, InputError
+from examsmith.language import speaking
+from examsmith.material.source_file import SourceFile
+from examsmith.service import readings
+from examsmith.service.apart import Child
+from examsmith.service.workspace import open_workspace
+from tests.support.generating import CHINESE
+from tests.support.needs import ROOT
+
+
+@pytest.fixture
+def workspace():
+    with open_workspace(None) as opened:
+        yield opened
+
+
+def read(workspace, name, data):
+    return readings.read_and_keep(workspace, [SourceFile(name, data)], "", [], "")
+
+
+def test_a_large_upload_is_read_in_another_process_with_the_same_result(workspace, monkeypatch, tmp_path):
+    here = read(workspace, "地球.md", CHINESE.encode())
+    (tmp_path / "pickle.py").write_text("raise SystemExit(9)")
+    monkeypatch.setattr(readings, "_MOST_BYTES_HERE", 0)
+    monkeypatch.delattr(readings, "read_received")
+    assert read(workspace, "地球.md", CHINESE.encode()) == here
+
+
+def test_its_refusal_comes_back_whole_and_in_the_teachers_language(workspace, monkeypatch):
+    refusals = []
+    for most in (1000, 0):
+        monkeypatch.setattr(readings, "_MOST_BYTES_HERE", most)
+        with speaking("zh"), pytest.raises(InputError) as refusal:
+            read(workspace, "坏.docx", b"PK\x03\x04")
+        refusals.append((str(refusal.value), vars(refusal.value)))
+    assert refusals[0] == refusals[1]
+
+
+def die(_workspace, _parent):
+    os._exit(7)
+
+
+def test_a_process_that_dies_is_an_error_and_no_hang(workspace, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    with closing(Child(workspace.given, die)) as child, pytest.raises(ExamsmithError, match="status 7"):
+        child.listen()
