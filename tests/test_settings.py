@@ -99,6 +99,7 @@ def test_a_folder_named_dotenv_is_not_settings():
         ("EXAMSMITH_THINKING", "maybe", "1 or 0"),
         ("EXAMSMITH_PUBLIC_URL", "exams.example.org", "an address such as https://exams.example.org, with no path"),
         ("EXAMSMITH_PUBLIC_URL", "http://example.org/a", "an address such as https://exams.example.org, with no path"),
+        ("EXAMSMITH_HOME", "~no-such-user/exams", "a folder, with ~ only for a user who exists"),
         ("PARSE_RETRY_LIMIT", "-1", "a whole number, 0 or more"),
         ("LOG_LEVEL", "LOUD", "DEBUG, INFO, WARNING or ERROR"),
     ],

@@ -35,6 +35,13 @@ LogLevel = Annotated[
 ]
 
 
+def _expanded(path: Path) -> Path:
+    try:
+        return path.expanduser()
+    except RuntimeError as error:
+        raise ValueError(error) from None
+
+
 class Settings(BaseSettings):
     """`variables_of` names a field's variables. Its description ends the message about a bad value."""
 
@@ -44,8 +51,9 @@ class Settings(BaseSettings):
     checker_model: str | None = None
     concurrency: int | None = Field(default=None, ge=1, description=_COUNT)
     slots: int | None = Field(default=None, ge=0, le=1000, description=marked("a whole number from 0 to 1000"))
-    home: Annotated[Path, AfterValidator(lambda path: path.expanduser())] = Field(
-        default_factory=lambda: platformdirs.user_data_path("examsmith", appauthor=False)
+    home: Annotated[Path, AfterValidator(_expanded)] = Field(
+        default_factory=lambda: platformdirs.user_data_path("examsmith", appauthor=False),
+        description=marked("a folder, with ~ only for a user who exists"),
     )
     database_url: SecretStr | None = None
     offline: bool = Field(default=False, description=_SWITCH)
