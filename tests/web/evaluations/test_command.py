@@ -1,3 +1,4 @@
+import asyncio
 import json
 import signal
 import socket
@@ -46,7 +47,7 @@ def test_it_opens_the_browser_on_the_link_that_it_prints(run, monkeypatch):
     opened = Future()
     monkeypatch.setattr(webbrowser, "open", opened.set_result)
     monkeypatch.setattr(sys.modules["examsmith.cli.eval.view"], "log_with_tracebacks", lambda: None)
-    monkeypatch.setattr("uvicorn.Server.run", lambda _server, _sockets: None)
+    monkeypatch.setattr("uvicorn.Server.serve", lambda _server, _sockets: asyncio.sleep(0))
     result = examsmith("eval", "view", run.path, "--port", 0)
     assert opened.result(PATIENCE) == result.stdout.strip()
 
