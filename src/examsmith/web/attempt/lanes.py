@@ -1,29 +1,39 @@
 """How many of the students' requests are worked on at once.
 
 Python runs one thread at a time, and forty that wait for it spend more on waking one another than on their work. So the
-rest wait on the event loop, in the order of arriving. Answers have a lane of their own, and pass the pages.
+rest wait on the event loop, in the order of arriving. Answers have a lane of their own, and pages give way to them.
 """
 
 from collections.abc import AsyncIterator
-from typing import Any
 
 from anyio import Semaphore
 from anyio.lowlevel import RunVar
 from fastapi import Depends
 
-
-def _lane(name: str, width: int) -> Any:
-    of_this_loop: RunVar[Semaphore] = RunVar(name)
-
-    async def in_turn() -> AsyncIterator[None]:
-        if of_this_loop.get(None) is None:
-            of_this_loop.set(Semaphore(width, fast_acquire=True))
-        async with of_this_loop.get():
-            yield
-
-    # The body has been read by then and the reply is sent afterwards, so a slow phone holds nobody up.
-    return Depends(in_turn, scope="function")
+_ANSWERS_AT_ONCE, _PAGES_AT_ONCE = 6, 2
+_of_this_loop: RunVar[tuple[Semaphore, Semaphore]] = RunVar("lanes")
 
 
-ANSWERS = _lane("answers", 6)
-PAGES = _lane("pages", 2)
+def _lanes() -> tuple[Semaphore, Semaphore]:
+    if _of_this_loop.get(None) is None:
+        _of_this_loop.set((Semaphore(_ANSWERS_AT_ONCE, fast_acquire=True), Semaphore(_PAGES_AT_ONCE)))
+    return _of_this_loop.get()
+
+
+async def _as_an_answer() -> AsyncIterator[None]:
+    answers, _pages = _lanes()
+    async with answers:
+        yield
+
+
+async def _as_a_page() -> AsyncIterator[None]:
+    answers, pages = _lanes()
+    async with pages:
+        async with answers:  # When a hall submits, its receipts can wait for the answers that are in line.
+            pass
+        yield
+
+
+# The body has been read by then and the reply is sent afterwards, so a slow phone holds nobody up.
+ANSWERS = Depends(_as_an_answer, scope="function")
+PAGES = Depends(_as_a_page, scope="function")
