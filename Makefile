@@ -1,4 +1,4 @@
-# Needs only Python 3.11 or later. Every target sets up what it uses.
+# Needs only Python 3.11 to 3.14. Every target sets up what it uses.
 
 ifeq ($(OS),Windows_NT)
 PYTHON ?= py -3
