@@ -197,8 +197,7 @@ CASES = [
     ),
     Case("99-mb-of-script.html", lambda: f"<html><p>A cell 😀.</p>{f'<script>{chr(32) * MB}</script>' * 99}", READ),
     Case("9.9-million.md", partial(_prose, 9_900_000), MATERIAL[:3]),
-    # The built-in writer would need over a quarter of an hour for this one, so `generate` is not run.
-    Case("9.9-million-chinese.md", partial(_prose, 9_900_000, chinese=True), (*READ, "search cell {}")),
+    Case("9.9-million-chinese.md", partial(_prose, 9_900_000, chinese=True), MATERIAL[:3]),
     Case("9.9-million.docx", lambda: holding("docx", _paragraphs(9_900_000, "<p><t>", "</t></p>")), READ),
     Case("9.9-million-in-a-line.txt", lambda: _prose(9_900_000).replace("\n", " ").replace("#", " "), READ),
     Case("290-thousand-items.md", lambda: "# A\n\n" + "- An item.\n" * 290_000, READ),

@@ -105,8 +105,9 @@ def _plan_from_material(
     if not workshop.is_builtin:
         slots, spares = _give_facts(slots, document, scope, brief.seed, avoid)
     else:
-        slots = BuiltinWriter(document, scope, brief.seed, workshop.embedder, avoid).fill(slots)
-        notices += limits(brief)
+        writer = BuiltinWriter(document, scope, brief.seed, workshop.embedder, avoid)
+        slots = writer.fill(slots)
+        notices += limits(brief) + writer.unread(slots)
     planned = [slot for slot in slots if slot.focus.fact]
     if avoid and len(planned) < len(slots):
         notices.append(_("What earlier questions have asked was left out, so there was less to ask."))

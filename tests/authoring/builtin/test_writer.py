@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from examsmith.authoring.builtin import writer
 from examsmith.errors import InputError
 from examsmith.material.reading import read_material
 from tests.support.builtin import drafts, wrong_options
@@ -66,12 +67,31 @@ def test_a_topic_narrows_the_questions():
     assert [question.evidence[0].locator for question in questions] == ["Wind", "Wind"]
 
 
-def test_a_book_is_read_whole_before_a_slot_is_given_up():
+def diary():
     names = ("".join(letters) for letters in itertools.product(string.ascii_lowercase, repeat=3))
     pages = "".join(f"## Day {name}\n\nRain fell on {name}.\n\n" for name in itertools.islice(names, 1200))
-    book = f"# Diary\n\n{pages}## End\n\nA deep crack that opens in moving glacier ice is called a crevasse."
+    return f"# Diary\n\n{pages}## End\n\nA deep crack that opens in moving glacier ice is called a crevasse."
+
+
+def test_a_book_is_read_whole_before_a_slot_is_given_up():
     for seed in range(3):
-        assert [question.key_texts for question in drafts(book, "fill_blank:2", seed=seed)] == [["crevasse"]]
+        assert [question.key_texts for question in drafts(diary(), "fill_blank:2", seed=seed)] == [["crevasse"]]
+
+
+@pytest.mark.parametrize(("most_bytes", "is_sampled"), [(10_000, True), (30_000, False)])
+def test_what_is_too_long_to_read_whole_is_sampled_and_the_shortfall_says_so(monkeypatch, most_bytes, is_sampled):
+    sizes, chooser = [], writer.Chooser
+
+    def measuring(document, *arguments, **options):
+        sizes.append(sum(len(passage.text) for passage in document.passages))
+        return chooser(document, *arguments, **options)
+
+    monkeypatch.setattr(writer, "_MOST_BYTES", most_bytes)
+    monkeypatch.setattr(writer, "Chooser", measuring)
+    result = examsmith("generate", "--text", diary(), "--types", "fill_blank:2")
+    assert result.status == 3
+    assert max(sizes) <= most_bytes
+    assert ("sampled 48% of it" in result.stderr) == is_sampled
 
 
 def test_it_says_what_it_cannot_do():

@@ -32,6 +32,8 @@ _EVERYWHERE = 0.1
 _DATE = re.compile(r"\b(?:[Ii]n|[Bb]y|\d,) 1\d{3}\b(?![);])|\d{3} ?年")
 _DATED_SHARE = 0.08
 _PIECE = re.compile(rf"{HAN.pattern}|[a-z0-9]+")
+# A common character is in a large share of the sentences, and a pair is not.
+_PAIR = re.compile(rf"(?=({HAN.pattern}{{2}}))")
 
 
 class Glossary:
@@ -42,7 +44,7 @@ class Glossary:
         self._folded = {sentence: self._fold(sentence.text) for sentence in sentences}
         self._postings: dict[str, list[Sentence]] = defaultdict(list)
         for sentence, text in self._folded.items():
-            for piece in dict.fromkeys(_PIECE.findall(text)):
+            for piece in dict.fromkeys(_pieces(text)):
                 self._postings[piece].append(sentence)
         self._familiar_passages = min(_FAMILIAR_PASSAGES, len({item.passage.id for item in sentences}) // 2)
         dated = sum(bool(_DATE.search(sentence.text)) for sentence in sentences)
@@ -100,7 +102,7 @@ class Glossary:
         """The sentences that hold a phrase in any of its forms."""
         folded = self._fold(phrase)
         if folded not in self._mentions:
-            candidates = min((self._postings.get(piece, []) for piece in _PIECE.findall(folded)), key=len, default=[])
+            candidates = min((self._postings.get(piece, []) for piece in _pieces(folded)), key=len, default=[])
             self._mentions[folded] = [sentence for sentence in candidates if folded in self._folded[sentence]]
         return self._mentions[folded]
 
@@ -133,6 +135,10 @@ class Glossary:
 def salience(term: Term) -> float:
     """From 0, for a phrase met in passing, to about 1, for one of the material's key terms."""
     return min(sum(_WORTH[sign] for sign in term.signs), 0.8) + 0.08 * math.log2(min(len(term.mentions), 12) or 1)
+
+
+def _pieces(folded: str) -> list[str]:
+    return _PIECE.findall(folded) + _PAIR.findall(folded)
 
 
 def _stem(phrase: str) -> str:

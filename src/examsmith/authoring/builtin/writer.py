@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from examsmith import tracing
 from examsmith.authoring.blueprint import Slot
@@ -11,12 +12,14 @@ from examsmith.authoring.builtin.choosing import Chooser, Scope
 from examsmith.exam import Question
 from examsmith.exam.question import QuestionType
 from examsmith.language import _
-from examsmith.material.document import Document
+from examsmith.material.document import Document, Passage
 from examsmith.material.embedding import Embedder
 
 # Distractors come from a key's neighbours, so a book is sampled in runs of passages, each about a section long.
 _RUN = 16
 _FEWEST_RUNS, _RUNS_A_QUESTION = 24, 2
+# Of text, in UTF-8. A long textbook is less, and reading more at once would take many minutes.
+_MOST_BYTES = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -30,25 +33,50 @@ class BuiltinWriter:
     def fill(self, slots: Sequence[Slot], beside: Sequence[Question] = ()) -> list[Slot]:
         """The slots, each with a draft if there was one to be had.
 
-        A book is first read in part. All that could be asked about is read before any slot is given up.
+        A book is first read in part. As much as can be read at once is read before any slot is given up.
         """
         rng = random.Random(self.seed)
-        part = self._part(slots, rng)
-        filled = self._fill_from(part, slots, beside, rng)
-        empty = [slot for slot in filled if not slot.draft and slot.type != "numeric"]
-        if empty and not any(self.scope.values()) and len(part.passages) < len(self.document.passages):
+        filled = self._fill_from(self._part(self._first_step(slots), rng), slots, beside, rng)
+        if (empty := self._left_to_find(filled)) and self._first_step(slots) > self._least_step:
             drafts = [slot.draft for slot in filled if slot.draft]
-            rest = self._fill_from(self.document, empty, [*beside, *drafts], rng)
+            rest = self._fill_from(self._part(self._least_step, rng), empty, [*beside, *drafts], rng)
             return [slot for slot in filled if slot not in empty] + rest
         return filled
 
-    def _part(self, slots: Sequence[Slot], rng: random.Random) -> Document:
-        """The runs that hold a topic's passages or, with no topic, runs at even steps through the material."""
+    def unread(self, filled: Sequence[Slot]) -> list[str]:
+        """A notice, if an empty slot might have been filled from what was not read."""
+        if self._least_step == 1 or not self._left_to_find(filled):
+            return []
+        message = _(
+            "The material is too long for the built-in writer, which sampled {percent}% of it. "
+            "To ask about the rest, choose sections, pages or topics.",
+            percent=int(100 / self._least_step),
+        )
+        return [message]
+
+    def _left_to_find(self, filled: Sequence[Slot]) -> list[Slot]:
+        """The empty slots that more reading could fill."""
+        empty = [slot for slot in filled if not slot.draft and slot.type != "numeric"]
+        return [] if any(self.scope.values()) else empty
+
+    @cached_property
+    def _runs(self) -> list[Sequence[Passage]]:
         passages = self.document.passages
-        runs = [passages[start : start + _RUN] for start in range(0, len(passages), _RUN)]
-        step = len(runs) / max(_FEWEST_RUNS, _RUNS_A_QUESTION * len(slots))
-        if step <= 1:
+        return [passages[start : start + _RUN] for start in range(0, len(passages), _RUN)]
+
+    @cached_property
+    def _least_step(self) -> float:
+        size = sum(len(passage.text.encode()) for passage in self.document.passages)
+        return max(1, min(size / _MOST_BYTES, len(self._runs)))
+
+    def _first_step(self, slots: Sequence[Slot]) -> float:
+        return max(self._least_step, len(self._runs) / max(_FEWEST_RUNS, _RUNS_A_QUESTION * len(slots)))
+
+    def _part(self, step: float, rng: random.Random) -> Document:
+        """The runs that hold a topic's passages or, with no topic, one run in every `step`."""
+        if step == 1:
             return self.document
+        runs = self._runs
         if wanted := {passage for matching in self.scope.values() for passage in matching}:
             kept = [run for run in runs if any(passage.id in wanted for passage in run)]
         else:
