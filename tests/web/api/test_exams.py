@@ -55,6 +55,11 @@ def test_a_path_is_never_read(site):
         assert (refusal.status_code, refusal.json()["field"]) == (422, "urls")
 
 
+def test_an_unknown_field_is_named_in_the_callers_language(site):
+    refusal = site.teacher.post("/api/exams", json={"cuont": 5}, headers={"Accept-Language": "zh"})
+    assert refusal.json()["error"] == "没有名为 cuont 的字段。"
+
+
 def test_an_address_that_is_not_public_is_not_fetched(site, monkeypatch):
     with scripted_model(Reply("unused")) as own_server:
         refusal = site.teacher.post("/api/exams", json={"urls": own_server.url})

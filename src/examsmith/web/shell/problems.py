@@ -104,6 +104,8 @@ def _explained(error: dict[str, Any], field: str) -> str:
     match error["type"].split("_"):
         case ["missing"]:
             return _("{field} is needed.", field=field)
+        case ["extra", "forbidden"]:
+            return _("There is no field named {field}.", field=field)
         case ["int", *_rest]:
             return _("{field} must be a whole number.", field=field)
         case ["float" | "finite", *_rest]:
