@@ -6,7 +6,6 @@ python -m benchmarks.reviewing --data DIR
 """
 
 import argparse
-import asyncio
 import re
 import time
 from collections.abc import Callable
@@ -97,7 +96,7 @@ def main() -> None:
         TemporaryDirectory() as home,
         open_workspace(load_settings(home=Path(home), model="builtin", token=TOKEN)) as workspace,
     ):
-        measure(workspace, asyncio.run(import_quiz(workspace, quiz_on(book), [book])).id)
+        measure(workspace, import_quiz(workspace, quiz_on(book), [book]).id)
 
 
 if __name__ == "__main__":

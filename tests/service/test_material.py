@@ -2,12 +2,12 @@ import pytest
 
 from examsmith.errors import InputError
 from examsmith.material.source_file import SourceFile
-from examsmith.service.material import read_received
+from examsmith.service.material import fetch_all_public, read_received
 
 
 def test_uploads_and_pasted_text_are_read_and_blank_fields_are_not():
     uploads = [SourceFile("C:\\Users\\li\\cells.md", b"Cells divide."), SourceFile("", b"")]
-    document = read_received(uploads, text="Genes mutate.", urls=[" "], pages=" ")
+    document = read_received(uploads, text="Genes mutate.", fetched=fetch_all_public([" "]))
     assert [source.name for source in document.sources] == ["cells.md", "Pasted text"]
 
 
@@ -15,7 +15,7 @@ def test_uploads_and_pasted_text_are_read_and_blank_fields_are_not():
 def test_a_path_given_as_an_address_is_never_read(tmp_path, spelling):
     (path := tmp_path / "secret.txt").write_text("The key is kept here.", "utf-8")
     with pytest.raises(InputError, match="Only http and https") as refusal:
-        read_received(text="Cells divide.", urls=[spelling.format(path=path.as_posix())])
+        fetch_all_public([spelling.format(path=path.as_posix())])
     assert refusal.value.field == "urls"
 
 
@@ -25,8 +25,7 @@ def test_a_path_given_as_an_address_is_never_read(tmp_path, spelling):
         ({}, "files"),
         ({"uploads": [SourceFile("scan.png", b"\x89PNG")]}, "files"),
         ({"text": "…"}, "text"),
-        ({"text": "Cells divide.", "pages": "2"}, "pages"),
-        ({"text": "Cells divide.", "sections": ["Genes"]}, "sections"),
+        ({"fetched": [SourceFile("scan.png", b"\x89PNG")]}, "urls"),
     ],
 )
 def test_an_error_names_its_field(given, field):

@@ -12,18 +12,37 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing, suppress
 from queue import SimpleQueue
-from typing import IO, Any
+from typing import IO, Any, TypeVar, cast
 
 from examsmith.errors import ExamsmithError
 from examsmith.language import _, speaking
 from examsmith.language.translation import spoken
-from examsmith.service.workspace import open_workspace
+from examsmith.material.source_file import SourceFile
+from examsmith.service.workspace import Workspace, open_workspace
 from examsmith.settings import Settings
 
+Value = TypeVar("Value")
+
 _NICENESS = 10
+# Less is read sooner than a process starts.
+_MOST_BYTES_HERE = 200_000
+
+
+def by_size(
+    workspace: Workspace, material: Iterable[SourceFile | str], work: Callable[..., Value], *arguments: object
+) -> Value:
+    """Gives `work(workspace, *arguments)`, from another process if the material that it reads is large."""
+    if sum(len(one if isinstance(one, str) else one.data) for one in material) <= _MOST_BYTES_HERE:
+        return work(workspace, *arguments)
+    with closing(Child(workspace.given, _answer, work, arguments)) as child:
+        return cast("Value", child.listen())
+
+
+def _answer(workspace: Workspace, parent: "Parent", work: Callable[..., object], arguments: Sequence[object]) -> None:
+    parent.tell(work(workspace, *arguments))
 
 
 class Child:

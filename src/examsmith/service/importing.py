@@ -1,5 +1,6 @@
 """What a teacher brings from elsewhere: a quiz, checked and kept as a new exam, or material for an exam."""
 
+import asyncio
 import json
 import re
 from collections.abc import Sequence
@@ -9,12 +10,14 @@ from pathlib import PurePath
 from examsmith.authoring.brief import MAX_QUESTIONS
 from examsmith.authoring.checks import check_together
 from examsmith.authoring.checks.review import review_question
+from examsmith.authoring.checks.support import SourceFinder
 from examsmith.errors import ConflictError, InputError
 from examsmith.exam import Exam, Question
 from examsmith.exam.question import Choice
 from examsmith.formats.registry import Read, read_quiz
 from examsmith.language import _, speaking
 from examsmith.material.source_file import SourceFile
+from examsmith.service.apart import by_size
 from examsmith.service.arranging import new_question_id, with_questions
 from examsmith.service.checking import open_finder
 from examsmith.service.editing import MOST_POINTS, change_exam
@@ -28,15 +31,24 @@ from examsmith.store.exams import Change, add_exam
 PLAIN_ID = r"[A-Za-z0-9_-]{1,64}"
 
 
-async def import_quiz(workspace: Workspace, quiz: SourceFile, material: Sequence[SourceFile] = ()) -> Exam:
+def import_quiz(workspace: Workspace, quiz: SourceFile, material: Sequence[SourceFile] = ()) -> Exam:
     """What was left out is in the exam's notices. No model is asked."""
+    return by_size(workspace, [quiz, *material], _import_quiz, quiz, material)
+
+
+def add_material(workspace: Workspace, exam_id: str, files: Sequence[SourceFile]) -> None:
+    """It joins what the exam has, and each question is checked against the whole. No model is asked."""
+    by_size(workspace, files, _add_material, exam_id, files)
+
+
+def _import_quiz(workspace: Workspace, quiz: SourceFile, material: Sequence[SourceFile]) -> Exam:
     name = as_typed(quiz.name)
     read = _read(quiz.data, name)
     document = read_received(material) if material else None
     questions = [_with_plain_ids(question) for question in read.exam.questions]
     finder, warnings = open_finder(document, questions, workspace) if document else (None, [])
     with speaking(read.exam.language):
-        questions = check_together([await review_question(question, finder, checker=None) for question in questions])
+        questions = check_together(asyncio.run(_reviewed(questions, finder)))
     left_out = [_("Not everything in the file could be imported."), *read.left_out] if read.left_out else []
     exam = read.exam.model_copy(
         update={
@@ -52,8 +64,7 @@ async def import_quiz(workspace: Workspace, quiz: SourceFile, material: Sequence
     return exam
 
 
-async def add_material(workspace: Workspace, exam_id: str, files: Sequence[SourceFile]) -> None:
-    """It joins what the exam has, and each question is checked against the whole. No model is asked."""
+def _add_material(workspace: Workspace, exam_id: str, files: Sequence[SourceFile]) -> None:
     review = open_review(workspace, exam_id)
     if not any(file.name or file.data for file in files):
         raise InputError(_("Choose the file that holds the material."), field="files")
@@ -61,7 +72,8 @@ async def add_material(workspace: Workspace, exam_id: str, files: Sequence[Sourc
     document = joined(review.document, added) if review.document else added
     finder, warnings = open_finder(document, review.exam.questions, workspace)
     with speaking(review.exam.language):
-        checked = {(it.id, version_of(it)): await review_question(it, finder, None) for it in review.exam.questions}
+        reviewed = asyncio.run(_reviewed(review.exam.questions, finder))
+    checked = {(it.id, version_of(it)): new for it, new in zip(review.exam.questions, reviewed, strict=True)}
 
     def make(exam: Exam) -> Change:
         if find_exam(workspace, exam_id).document_id != review.stored.document_id:
@@ -76,6 +88,10 @@ async def add_material(workspace: Workspace, exam_id: str, files: Sequence[Sourc
         return Change(with_questions(exam, questions), document=document)
 
     change_exam(workspace, exam_id, make)
+
+
+async def _reviewed(questions: Sequence[Question], finder: SourceFinder | None) -> list[Question]:
+    return [await review_question(question, finder, checker=None) for question in questions]
 
 
 def _read(data: bytes, name: str) -> Read:

@@ -1,8 +1,9 @@
 """Reading and searching material."""
 
 import os
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -68,30 +69,33 @@ def read_document(
 
 
 def read_received(
-    uploads: Sequence[SourceFile] = (),
-    *,
-    text: str | None = None,
-    urls: Sequence[str] = (),
-    pages: str | None = None,
-    sections: Sequence[str] = (),
+    uploads: Sequence[SourceFile] = (), *, text: str | None = None, fetched: Sequence[SourceFile] = ()
 ) -> Document:
-    """Read what a request brought, touching no path and no address but a public one. What is blank is left out.
+    with received_files(uploads, text, fetched) as files:
+        return read_files(files)
 
-    An error's `field` is `files`, `text`, `urls`, `pages` or `sections`.
-    """
-    files = [SourceFile(tidy(one.name), one.data, one.charset) for one in uploads if one.name or one.data]
-    fields = {file.name: "files" for file in files}
-    for url in filter(None, map(str.strip, urls)):
-        files.append(fetch_public(url))
-        fields[files[-1].name] = "urls"
-    if text and text.strip():
-        files.append(pasted_file(text))
-        fields[files[-1].name] = "text"
+
+@contextmanager
+def received_files(
+    uploads: Sequence[SourceFile], text: str | None, fetched: Sequence[SourceFile]
+) -> Iterator[list[SourceFile]]:
+    """What a request brought, less what is blank. An error in reading it gets the field `files`, `urls` or `text`."""
+    by_field = {
+        "files": [replace(upload, name=tidy(upload.name)) for upload in uploads if upload.name or upload.data],
+        "urls": fetched,
+        "text": [pasted_file(text)] if text and text.strip() else [],
+    }
     try:
-        return read_files(files, pages=(pages or "").strip() or None, sections=sections)
+        yield [file for files in by_field.values() for file in files]
     except InputError as error:
-        error.field = error.field or fields.get(error.source or "", "files")
+        at_fault = (field for field, files in by_field.items() if any(file.name == error.source for file in files))
+        error.field = error.field or next(at_fault, "files")
         raise
+
+
+def fetch_all_public(urls: Sequence[str]) -> list[SourceFile]:
+    """It touches no path, and no address but a public one."""
+    return [fetch_public(url) for url in map(str.strip, urls) if url]
 
 
 def fetch_public(url: str) -> SourceFile:

@@ -1,6 +1,5 @@
 """A stored exam, and its review page as a teacher's browser uses it."""
 
-import asyncio
 from io import BytesIO
 
 from lxml import html
@@ -40,7 +39,7 @@ def picture_file(size=(40, 20), kind="PNG", **options):
 
 def imported(workspace, exam, material=ENGLISH):
     quiz = SourceFile("quiz.json", exam.model_dump_json().encode())
-    return asyncio.run(import_quiz(workspace, quiz, [SourceFile("earth.md", material.encode())] if material else []))
+    return import_quiz(workspace, quiz, [SourceFile("earth.md", material.encode())] if material else [])
 
 
 def stored(workspace, exam):

@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import Literal
 
 from pydantic import BaseModel
@@ -20,12 +19,12 @@ from examsmith.language.encoding import tidy
 from examsmith.language.folding import fold
 from examsmith.material.document import Document
 from examsmith.material.gathering import gather
-from examsmith.material.reading import pasted_file
 from examsmith.material.source_file import SourceFile
+from examsmith.service.apart import by_size
 from examsmith.service.chats import load_sdk, shared_chat
 from examsmith.service.configuration import has_model
 from examsmith.service.learners import Learner
-from examsmith.service.material import fetch_public
+from examsmith.service.material import fetch_all_public, received_files
 from examsmith.service.workspace import Workspace
 from examsmith.store.interview_setup import Listed, delete_syllabus, list_syllabi, load_syllabus, save_syllabus
 from examsmith.store.interviews import results_of
@@ -130,17 +129,15 @@ def add_received(
     workspace: Workspace, uploads: Sequence[SourceFile] = (), *, text: str | None = None, urls: Sequence[str] = ()
 ) -> str:
     """What a request brought, touching no path and no address but a public one. An error names its field."""
-    received = {
-        "files": [replace(upload, name=tidy(upload.name)) for upload in uploads if upload.name or upload.data],
-        "urls": [fetch_public(url.strip()) for url in urls if url.strip()],
-        "text": [pasted_file(text)] if text and text.strip() else [],
-    }
-    try:
-        return add_files(workspace, [file for files in received.values() for file in files])
-    except InputError as error:
-        at_fault = (field for field, files in received.items() if any(file.name == error.source for file in files))
-        error.field = error.field or next(at_fault, "files")
-        raise
+    fetched = fetch_all_public(urls)
+    return by_size(workspace, [*uploads, text or "", *fetched], _add_fetched, uploads, text, fetched)
+
+
+def _add_fetched(
+    workspace: Workspace, uploads: Sequence[SourceFile], text: str | None, fetched: Sequence[SourceFile]
+) -> str:
+    with received_files(uploads, text, fetched) as files:
+        return add_files(workspace, files)
 
 
 def add_sources(

@@ -13,7 +13,7 @@ from examsmith.service.exams import LONGEST_TITLE, delete_exam, list_exams, star
 from examsmith.service.importing import import_quiz
 from examsmith.service.jobs import unfinished_jobs
 from examsmith.service.publishing import publication_states
-from examsmith.service.threads import off_loop
+from examsmith.service.threads import in_thread
 from examsmith.service.workspace import Workspace
 from examsmith.web.shell.pages import go_to, local_path, render
 from examsmith.web.shell.workspace import Here
@@ -48,7 +48,7 @@ async def import_(
     request: Request, workspace: Here, quiz: UploadFile, files: list[UploadFile] | None = None
 ) -> Response:
     given, *material = [SourceFile(one.filename or "", await one.read()) for one in [quiz, *(files or ())]]
-    exam = await off_loop(import_quiz(workspace, given, [file for file in material if file.name or file.data]))
+    exam = await in_thread(import_quiz, workspace, given, [file for file in material if file.name or file.data])
     return go_to(request, f"/exams/{exam.id}")
 
 

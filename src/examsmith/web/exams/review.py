@@ -20,7 +20,7 @@ from examsmith.service.importing import add_material
 from examsmith.service.jobs import is_job
 from examsmith.service.replacing import has_solver
 from examsmith.service.reviewing import Review, awaits_solver, open_review, version_of
-from examsmith.service.threads import in_thread, off_loop
+from examsmith.service.threads import in_thread
 from examsmith.service.workspace import Workspace
 from examsmith.web.exams.downloads import OFFERS
 from examsmith.web.exams.listing import attempts_at
@@ -69,7 +69,7 @@ def rename(workspace: Here, exam_id: str, title: Annotated[str, Form()] = "") ->
 @router.post("/_ui/exams/{exam_id}/material")
 async def material(request: Request, workspace: Here, exam_id: str) -> Response:
     _fields, files = await form_of(request, ())
-    await off_loop(add_material(workspace, exam_id, files))
+    await in_thread(add_material, workspace, exam_id, files)
     return go_to(request, f"/exams/{exam_id}")
 
 

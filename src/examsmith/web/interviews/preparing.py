@@ -18,7 +18,7 @@ from examsmith.service.configuration import has_model
 from examsmith.service.exams import as_typed
 from examsmith.service.interviews.starting import LONGEST_TITLE
 from examsmith.service.learners import owner
-from examsmith.service.material import read_received
+from examsmith.service.material import fetch_all_public, read_received
 from examsmith.service.threads import in_thread
 from examsmith.service.workspace import Workspace
 from examsmith.web.interviews.doors import TEACHERS, TEACHERS_CALLS
@@ -118,5 +118,6 @@ async def _added(workspace: Workspace, given: _Material, uploads: list[SourceFil
         raise InputError(_("Choose a file, paste some text or give a web address."), field="files")
     if given.kind == "document":
         return await in_thread(interviews.add_received, workspace, uploads, text=given.text, urls=given.urls)
-    document = await in_thread(read_received, uploads, text=given.text, urls=given.urls)
+    fetched = await in_thread(fetch_all_public, given.urls)
+    document = await in_thread(read_received, uploads, text=given.text, fetched=fetched)
     return await interviews.add_profile(workspace, document, given.kind)
