@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from examsmith.errors import InputError
 from examsmith.language import _
@@ -17,6 +17,7 @@ _WIDE_SYNTAX = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _WIDE_MARKS = str.maketrans({mark: NARROW[mark] for mark in "｛｝＝～＃％："})
+_CATEGORY = re.compile(r"\$CATEGORY:", re.IGNORECASE)
 _OPENS_BLOCK = re.compile(r"::.*::|\$CATEGORY:", re.IGNORECASE)
 
 
@@ -26,9 +27,22 @@ class Block:
     text: str
     id: str
 
-    @property
-    def is_open(self) -> bool:
-        return self.text.rfind("{") > self.text.rfind("}")
+
+@dataclass
+class _Begun:
+    """A block whose lines are still coming. No line makes it look at the earlier ones again."""
+
+    line: int
+    id: str
+    lines: list[str] = field(default_factory=list)
+    has_answers: bool = False
+    is_open: bool = False
+
+    def add(self, line: str) -> None:
+        self.lines.append(line)
+        self.has_answers |= "{" in line
+        if "{" in line or "}" in line:
+            self.is_open = line.rfind("{") > line.rfind("}")
 
 
 def shown(text: str) -> str:
@@ -44,11 +58,13 @@ def blocks(text: str, source: str) -> Iterator[Block]:
         elif not line:
             gap = True
         elif block and _continues(block, line, after_gap=gap):
-            block.text, gap = f"{block.text}\n{typed.rstrip()}", False
+            block.add(typed.rstrip())
+            gap = False
         else:
             if block:
                 yield _closed(block, source)
-            block, question_id, gap = Block(number, line, shown(question_id)), "", False
+            block, question_id, gap = _Begun(number, shown(question_id)), "", False
+            block.add(line)
     if block:
         yield _closed(block, source)
 
@@ -59,18 +75,20 @@ def _hidden(text: str) -> str:
     return text if "::[html]" in text else _WIDE_SYNTAX.sub(lambda match: match[0].translate(_WIDE_MARKS), text)
 
 
-def _continues(block: Block, line: str, *, after_gap: bool) -> bool:
+def _continues(block: _Begun, line: str, *, after_gap: bool) -> bool:
     """A blank line parts two questions, but people also leave it out, or put one inside a question."""
-    if _OPENS_BLOCK.match(line) or block.text.upper().startswith("$CATEGORY:"):
+    if _OPENS_BLOCK.match(line) or _CATEGORY.match(block.lines[0]):
         return False
     if block.is_open:
         return not (after_gap and "{" in line)
-    if "{" in block.text:
-        return not after_gap and not (block.text.endswith("}") and "{" in line)
-    return not after_gap or line.startswith("{") or bool(re.fullmatch("::.*::", block.text))
+    if block.has_answers:
+        return not after_gap and not (block.lines[-1].endswith("}") and "{" in line)
+    is_only_a_name = len(block.lines) == 1 and bool(re.fullmatch("::.*::", block.lines[0]))
+    return not after_gap or line.startswith("{") or is_only_a_name
 
 
-def _closed(block: Block, source: str) -> Block:
+def _closed(begun: _Begun, source: str) -> Block:
+    block = Block(begun.line, "\n".join(begun.lines), begun.id)
     if not re.fullmatch(r"(?:\{\})*", "".join(re.findall("[{}]", block.text))):
         message = _(
             "The braces of this question do not pair up. Close its answers with }, and write \\{ or \\} in text."
