@@ -57,6 +57,20 @@ def test_any_layout_of_options_is_read(options):
     assert questions_in(f"1. What is the capital of Peru?{options}\nAnswer: B") == [PERU]
 
 
+def test_two_bare_letters_are_options_only_if_the_key_names_one():
+    assert questions_in("1. Where is Lima?\nA Chile\nB Peru\n答案：Ｂ") == [
+        ("single_choice", "Where is Lima?", ["Chile", "*Peru"])
+    ]
+    [(kind, _stem, key)] = questions_in("1. Who is faster?\nA runs 5 m.\nB walks 2 m.\nAnswer: The runner")
+    assert (kind, key) == ("short_answer", ["The runner"])
+
+
+def test_words_after_an_options_code_leave_the_code_its_lines():
+    code = "```\nx = 1\ny = 2\n```"
+    [(_kind, _stem, options)] = questions_in(f"1. Which?\nA. Run\n{code}\nand then\nstop\nB. Wait\nAnswer: B")
+    assert options == [f"Run\n{code}\nand then stop", "*Wait"]
+
+
 @pytest.mark.parametrize(
     "answer",
     [

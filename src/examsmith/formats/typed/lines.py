@@ -5,7 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from examsmith.formats.markdown.syntax import fence_end
-from examsmith.formats.typed.syntax import NUMBER, OPTION, OPTION_MARK, Line, labelled, numbered, option_letter
+from examsmith.formats.typed.syntax import (
+    NUMBER,
+    OPTION,
+    OPTION_MARK,
+    Line,
+    labelled,
+    narrowed,
+    numbered,
+    option_letter,
+)
 from examsmith.language.folding import HAN
 
 _BOLD = re.compile(r"\*\*(?!\s)(.+?)\*\*")
@@ -93,7 +102,7 @@ def _split_at_labels(line: Line) -> Iterator[Line]:
 
 
 def _with_dotted_letters(lines: list[Line]) -> list[Line]:
-    """`A Paris` is an option only where B and C follow in the same way."""
+    """`A Paris` is an option only where B follows in the same way, and then C or a key that names one of the two."""
     letters = [
         "".join(_BARE_LETTER.findall(line.narrow))
         if _BARE_LETTER.match(line.narrow) and not option_letter(line)
@@ -105,7 +114,9 @@ def _with_dotted_letters(lines: list[Line]) -> list[Line]:
         end = start + 1
         while end < len(lines) and letters[end] and "ABCDEF".startswith("".join(letters[start : end + 1])):
             end += 1
-        if "".join(letters[start:end]) in ("ABC", "ABCD", "ABCDE", "ABCDEF"):
+        found, label = "".join(letters[start:end]), labelled(lines[end]) if end < len(lines) else None
+        is_keyed = label is not None and label[0] == "answer" and narrowed(label[1]).strip(" .。") in ("A", "B")
+        if found in ("ABC", "ABCD", "ABCDE", "ABCDEF") or (found == "AB" and is_keyed):
             dotted[start:end] = map(_dotted, lines[start:end])
     return dotted
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from examsmith.errors import InputError
 from examsmith.formats.limits import check_text
@@ -26,17 +27,16 @@ class TypedOption:
 
 def options_of(lines: Sequence[Line], *, has_answer: bool) -> list[TypedOption]:
     """Beside an answer line, a star inside an option is its own, as in `*p`."""
-    opening = [option_letter(line) for line in lines]
+    own_lines = {option_letter(line) for line in lines}
     options: list[TypedOption] = []
     lines_read = 0
-    for line, letter in zip(lines, opening, strict=True):
-        if letter:
-            options += _split(line, set(opening), is_one_a_line=0 < lines_read == len(options))
+    for opens_options, run in groupby(lines, key=lambda line: bool(option_letter(line))):
+        if not opens_options:
+            options[-1] = replace(options[-1], text=_continued(options[-1].text, list(run)))
+            continue
+        for line in run:
+            options += _split(line, own_lines, is_one_a_line=0 < lines_read == len(options))
             lines_read += 1
-        else:
-            joined = f"{options[-1].text}\n{line.text.strip()}".strip()
-            check_text(joined)
-            options[-1] = replace(options[-1], text=joined if "\n" in line.text else unwrap(joined))
     letters = [option.letter for option in options]
     if len(set(letters)) < len(letters):
         message = _("Its options are lettered {letters}. Give each its own letter.", letters=", ".join(letters))
@@ -47,6 +47,20 @@ def options_of(lines: Sequence[Line], *, has_answer: bool) -> list[TypedOption]:
     if not has_answer and not any(option.is_marked for option in options):
         options = _with_marks(options, _STAR)
     return sorted(options, key=lambda option: option.letter)
+
+
+def _continued(text: str, lines: Sequence[Line]) -> str:
+    """Wrapped lines are joined. A block of code, or a table, keeps its own lines."""
+    parts = [text] if text else []
+    for is_block, run in groupby(lines, key=lambda line: "\n" in line.text):
+        more = [line.text.strip() for line in run]
+        if not is_block:
+            before = [parts.pop()] if parts and "\n" not in parts[-1] else []
+            more = [unwrap("\n".join(before + more))]
+        parts += more
+    joined = "\n".join(parts)
+    check_text(joined)
+    return joined
 
 
 def _split(line: Line, own_lines: set[str], *, is_one_a_line: bool) -> Iterator[TypedOption]:
