@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
-from examsmith.exam.question import BLANK
+from examsmith.exam.question import BLANK, MOST_OPTIONS
 from examsmith.formats.gift.scanning import Block, blocks, shown
 from examsmith.formats.lms.carrying import LeftOutError
 from examsmith.formats.moodle import answers, cloze
@@ -67,7 +68,9 @@ def _key(key: str, stem: str, default: str, texts: TextReader) -> Fields:
     if key.startswith("#"):
         return answers.numeric([_with_tolerance(answer) for answer in _answers(key[1:], default, texts)], texts.notes)
     if "~" in key:
-        return answers.choice(list(_answers(key, default, texts, rich=True)), texts.notes, single="=" in key)
+        # One too many is enough for the question to be refused.
+        options = list(islice(_answers(key, default, texts, rich=True), MOST_OPTIONS + 1))
+        return answers.choice(options, texts.notes, single="=" in key)
     if "=" in key and "->" in key:
         raise LeftOutError(_("Examsmith has no question of the type {name}.", name="matching"))
     if verdict := _VERDICT.fullmatch(key):

@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from examsmith.errors import InputError
-from examsmith.exam.question import BLANK, BLANK_PATTERN
+from examsmith.exam.question import BLANK, BLANK_PATTERN, MOST_OPTIONS
 from examsmith.formats.lms.carrying import LeftOutError
 from examsmith.language import _
 from examsmith.language.folding import fold
@@ -44,6 +44,10 @@ def number(text: str) -> Decimal:
 
 
 def choice(answers: Sequence[Answer], notes: list[str], *, single: bool) -> Fields:
+    if len(answers) > MOST_OPTIONS:
+        raise InputError(
+            _("{field} is over the limit of {limit} entries. Remove some.", field='"options"', limit=MOST_OPTIONS)
+        )
     keys = [answer.is_right if single else answer.weight > 0 for answer in answers]
     if not any(keys):
         raise LeftOutError(_("It has no key."))
