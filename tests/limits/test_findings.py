@@ -13,10 +13,21 @@ from examsmith.evals.scoring.files import as_text
 from examsmith.evals.transcript import Transcript
 from examsmith.formats.paper.formulas import read_formula
 from examsmith.formats.registry import read_quiz
+from examsmith.language.markup import plain
 from tests.support.exams import short
 from tests.support.needs import ROOT
 
 CALL = {"type": "assistant", "message": {"content": [{"type": "tool_use", "id": "c", "name": "a", "input": {}}]}}
+
+
+def test_an_entity_of_thousands_of_digits_stays_text():
+    entity = f"&#{'9' * 5000};"
+    assert plain(f"&#955; {entity}") == f"λ {entity}"
+
+
+def test_a_gift_question_with_too_many_options_is_refused_wherever_its_key_stands():
+    with pytest.raises(InputError, match=r"quiz.gift:1.*limit of 100"):
+        read_quiz(f"Why? {{{'~a ' * 150}=b}}".encode(), "quiz.gift")
 
 
 def transcript_of(*events):
@@ -94,6 +105,8 @@ RUNS = [
     ("react", "Action: add\nAction Input: ", "(", 60_000, "x"),
     ("rubric", "a", "\n", 900_000, "x"),
     ("rubric", "a = ", "[", 90_000, ""),
+    ("gift", "Why {=a ~b", "\n~", 400_000, "}"),
+    ("typed-quiz", "1. Why?\nA. x", "\na", 45_000, "\nB. y"),
     ("mcp-config", "", "/* ", 300_000, ""),
 ]
 _TRY_THEM = """

@@ -112,6 +112,13 @@ def test_a_slide_that_passes_for_a_picture_is_not_parsed():
         read(zipped(members))
 
 
+def test_notes_that_are_not_marked_as_notes_are_damage():
+    members = dict(archive("pptx"))
+    members["[Content_Types].xml"] = members["[Content_Types].xml"].replace(b"notesSlide1.xml", b"other.xml")
+    with pytest.raises(InputError, match="damaged"):
+        read(zipped(members))
+
+
 def test_markup_in_an_encoding_that_hides_its_tags_is_refused():
     with pytest.raises(InputError, match="damaged"):
         read(holding("docx", "+ADw-p>+ADw-t>A cell.</t></p>", '<?xml version="1.0" encoding="UTF-7"?>'))

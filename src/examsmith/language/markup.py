@@ -51,8 +51,13 @@ def plain(markdown: str) -> str:
     return "".join(piece.strip("`$") if index % 2 else _unescaped(piece) for index, piece in enumerate(pieces))
 
 
+def without_entities(text: str) -> str:
+    """As `html.unescape`, which fails on a number of thousands of digits. No character has ten."""
+    return html.unescape(re.sub("&(?=#[0-9]{10})", "&amp;", text))
+
+
 def _unescaped(prose: str) -> str:
-    return _ENTITY.sub(lambda match: html.unescape(match[0]), _ESCAPE.sub(r"\1", TAG.sub("", prose)))
+    return _ENTITY.sub(lambda match: without_entities(match[0]), _ESCAPE.sub(r"\1", TAG.sub("", prose)))
 
 
 def _only_masks(match: re.Match[str]) -> str:

@@ -13,7 +13,7 @@ from examsmith.formats.moodle.answers import Answer, Fields
 from examsmith.formats.moodle.rules import literal
 from examsmith.formats.moodle.texts import Text, TextReader
 from examsmith.language import _
-from examsmith.language.markup import plain
+from examsmith.language.markup import plain, without_entities
 
 _FIELD = re.compile(r"\{(?P<points>[0-9]{0,6}):(?P<kind>[A-Z_]+):(?P<answers>.{1,20000}?)(?<!\\)\}", re.DOTALL)
 _KINDS = {
@@ -79,7 +79,7 @@ def _escaped(answer: str) -> str:
 
 def _unescaped(text: str) -> str:
     """Only a reference that ends in a semicolon counts."""
-    return re.sub(r"\\([}#~])", r"\1", re.sub(r"&#?\w+;", lambda match: html.unescape(match[0]), text))
+    return re.sub(r"\\([}#~])", r"\1", re.sub(r"&#?\w+;", lambda match: without_entities(match[0]), text))
 
 
 def _kind(name: str) -> str:

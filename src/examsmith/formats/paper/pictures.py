@@ -1,7 +1,6 @@
 """The exam's pictures as PNG or JPEG, at the size at which they are printed."""
 
 import base64
-import html
 import re
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,6 +9,7 @@ from io import BytesIO
 from PIL import Image
 
 from examsmith.formats.bitmaps import UNREADABLE, encoded_again, open_bitmap
+from examsmith.language.markup import without_entities
 
 _PIXELS_AN_EM = 15
 _KINDS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "AVIF", "TIFF")
@@ -54,7 +54,7 @@ def _bitmap(data: bytes) -> tuple[bytes, float, float]:
 def _drawn(svg: bytes) -> tuple[bytes, float, float] | None:
     from examsmith.formats.paper import typesetter
 
-    if typesetter.unprintable(html.unescape(re.sub("<[^<>]*>", "", svg.decode(errors="ignore")))):
+    if typesetter.unprintable(without_entities(re.sub("<[^<>]*>", "", svg.decode(errors="ignore")))):
         return None
     png = typesetter.draw(svg, _DRAWING_SCALE)
     with Image.open(BytesIO(png)) as image:

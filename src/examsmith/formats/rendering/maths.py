@@ -1,11 +1,12 @@
 """LaTeX as MathML, which browsers draw with no script."""
 
-import html
 import re
 from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
+
+from examsmith.language.markup import without_entities
 
 # Everyday LaTeX that latex2mathml gets wrong, and a spelling that it gets right.
 _RESPELLINGS = (
@@ -35,7 +36,7 @@ def to_mathml(latex: str, *, display: bool = False) -> Element | None:
     for element in list(root.iter()):
         if len(element) != _OPERANDS.get(element.tag, len(element)) or _UNCONVERTED.search(element.text or ""):
             return None
-        element.text = _CHARACTER_REFERENCE.sub(lambda match: html.unescape(match[0]), element.text or "")
+        element.text = _CHARACTER_REFERENCE.sub(lambda match: without_entities(match[0]), element.text or "")
         if _NOT_IN_XML.search(element.text):
             return None
         if element.tag == "mrow":

@@ -1,11 +1,10 @@
 """One line of anyone's Markdown, reduced to words, emphasis, code, maths, sub- and superscripts."""
 
-import html
 import re
 from collections.abc import Container
 
 from examsmith.language.folding import HAN
-from examsmith.language.markup import IMAGE, LINK, LITERAL
+from examsmith.language.markup import IMAGE, LINK, LITERAL, without_entities
 
 _ROLE = re.compile(r"( ?)(?:(?<![A-Za-z0-9]):([a-z][a-z_:-]{0,30}):|\{([a-z][a-z:-]{0,30})\})`([^`]*)`( ?)")
 _REFERENCE_ROLES = {"numref", "ref", "eqref", "eq", "doc"}
@@ -66,7 +65,7 @@ def clean_line(text: str, *, chinese: bool = False, links: Container[str] = ()) 
     if "<" in text:
         text = _without_tags(text)
     text = _SLIDE_MARKS.sub(lambda match: match[1] or match[2], _SPLIT_BOLD.sub("", text))
-    text = re.sub(r"&(?!lt;|gt;|amp;)#?\w{1,10};", lambda match: html.unescape(match[0]), text)
+    text = re.sub(r"&(?!lt;|gt;|amp;)#?\w{1,10};", lambda match: without_entities(match[0]), text)
     text = re.sub("[ \t\n\u00a0]{2,}|[\t\n\u00a0]", " ", text).strip()
     return _MASK.sub(lambda match: literals[int(match[1])], text)
 
@@ -114,7 +113,7 @@ def _without_links(text: str, links: Container[str]) -> str:
 def _without_tags(text: str) -> str:
     def styled(match: re.Match[str]) -> str:
         mark = _STYLE_MARKS[match[1]]
-        return f"{match[2]}{mark}{html.unescape(match[3]) if mark == '`' else match[3]}{mark}{match[4]}"
+        return f"{match[2]}{mark}{without_entities(match[3]) if mark == '`' else match[3]}{mark}{match[4]}"
 
     text = re.sub(r"<((?:https?://|mailto:)[^\s<>]+)>", r"\1", text)
     text = _BREAKING_TAG.sub(" ", _WRAPPER_TAG.sub("", text))

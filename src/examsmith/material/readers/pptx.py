@@ -32,6 +32,7 @@ def read_pptx(archive: Archive, selection: PageSelection | None) -> Extraction:
     try:
         package: Any = Package.open(archive.for_library())
         slides = list(package.presentation_part.presentation.slides)
+        notes = [slide.notes_slide.element if slide.has_notes_slide else None for slide in slides]
     except (PythonPptxError, AttributeError, SyntaxError, TypeError) as error:
         raise unparsed(error, archive.file.name) from None
     numbers = selection.among(len(slides), archive.file.name) if selection else range(1, len(slides) + 1)
@@ -42,7 +43,7 @@ def read_pptx(archive: Archive, selection: PageSelection | None) -> Extraction:
         limits.check_characters(
             characters + sum(len(text.text or "") for text in slides[number - 1].element.iter("{*}t"))
         )
-        pages.append(Page(parts := _slide(slides[number - 1], archive), number, f"slide {number}"))
+        pages.append(Page(parts := _slide(slides[number - 1], notes[number - 1], archive), number, f"slide {number}"))
         limits.check_characters(characters := characters + sum(len(part.text) for part in parts))
         limits.check_pieces(pieces := pieces + len(parts))
     pictures = [
@@ -55,7 +56,7 @@ def read_pptx(archive: Archive, selection: PageSelection | None) -> Extraction:
     return Extraction(pages, notices=(notices if pictures else []) + lost)
 
 
-def _slide(slide: Any, archive: Archive) -> list[Part]:
+def _slide(slide: Any, notes: Element | None, archive: Archive) -> list[Part]:
     """The title, then the shapes from top to bottom, then the speaker's notes."""
     shapes = [shape for shape in _shapes(slide.element.find("{*}cSld/{*}spTree")) if _role(shape) not in _FURNITURE]
     title = next((shape for shape in shapes if _role(shape) in _TITLES), None)
@@ -64,9 +65,9 @@ def _slide(slide: Any, archive: Archive) -> list[Part]:
     for shape in shapes:
         if shape is not title:
             parts += _shape(shape, slide, archive)
-    if slide.has_notes_slide:
-        notes = _shapes(slide.notes_slide.element.find("{*}cSld/{*}spTree"))
-        parts += [part for shape in notes if _role(shape) == "body" for part in _text(shape, bulleted=False)]
+    if notes is not None:
+        spoken = _shapes(notes.find("{*}cSld/{*}spTree"))
+        parts += [part for shape in spoken if _role(shape) == "body" for part in _text(shape, bulleted=False)]
     return parts
 
 
