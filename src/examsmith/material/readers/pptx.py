@@ -66,7 +66,7 @@ def _slide(slide: Any, notes: Element | None, archive: Archive) -> list[Part]:
         if shape is not title:
             parts += _shape(shape, slide, archive)
     if notes is not None:
-        spoken = _shapes(notes.find("{*}cSld/{*}spTree"))
+        spoken = (shape for tree in notes.iterfind("{*}cSld/{*}spTree") for shape in _shapes(tree))
         parts += [part for shape in spoken if _role(shape) == "body" for part in _text(shape, bulleted=False)]
     return parts
 
