@@ -29,7 +29,7 @@ class Result:
 
     @property
     def score(self) -> float:
-        return math.fsum(points for points in self.scores if points is not None)
+        return math.fsum(filter(None, self.scores))
 
 
 def mark_submission(questions: Sequence[Question], submission: Submission) -> Result:

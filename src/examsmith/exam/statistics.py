@@ -92,8 +92,7 @@ def _item(
 ) -> ItemStatistics:
     students, groups = len(totals), _grouped(_picked(question, answers), scores or [0.0] * len(totals), totals)
     options = list(_options(question, groups)) if isinstance(question, Choice) else []
-    texts = (answer if isinstance(answer, str) else "".join(answer) for answer in answers if answer)
-    unanswered = students - sum(map(bool, map(str.strip, texts)))
+    unanswered = _unanswered(question, answers, groups)
     if not scores:
         return ItemStatistics(question.id, options=options, unanswered=unanswered)
     facility = fmean(scores) / question.points
@@ -113,6 +112,13 @@ def _item(
     elif not facility and students - unanswered >= _FEWEST_AGREEING:
         warnings.append(_("Nobody earned a point here. Check the key."))
     return ItemStatistics(question.id, facility, discrimination, options, unanswered, better, warnings)
+
+
+def _unanswered(question: Question, answers: Sequence[Answer], groups: list[_Alike]) -> int:
+    if isinstance(question, Choice):
+        return sum(group.students for group in groups if not "".join(group.parts).strip())
+    texts = (answer if isinstance(answer, str) else "".join(answer) for answer in answers if answer)
+    return len(answers) - sum(map(bool, map(str.strip, texts)))
 
 
 def _options(question: Choice, groups: list[_Alike]) -> Iterator[OptionStatistics]:
