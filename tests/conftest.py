@@ -1,5 +1,6 @@
 import os
 import re
+import signal
 from pathlib import Path
 
 import pytest
@@ -20,6 +21,12 @@ _USERS_OWN = re.compile(
 
 def pytest_addoption(parser):
     parser.addoption("--postgresql", action="store_true", help="Give every test PostgreSQL in place of SQLite.")
+
+
+def pytest_configure():
+    # A test runner that was started in the background would pass on its deafness to Ctrl-C to what it starts.
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

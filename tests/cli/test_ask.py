@@ -183,7 +183,8 @@ def test_our_own_tools_work_inside_the_folder(model, tmp_path):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows ends a process without telling it")
-def test_being_terminated_ends_the_mcp_servers(model):
+@pytest.mark.parametrize("ctrl_c", [signal.SIG_DFL, signal.SIG_IGN], ids=["foreground", "background"])
+def test_being_terminated_ends_the_mcp_servers(model, ctrl_c):
     asked = threading.Event()
 
     def silent(_request):
@@ -191,7 +192,8 @@ def test_being_terminated_ends_the_mcp_servers(model):
         return Reply(stall=DEADLINE * 2)
 
     stage = model(calls("spawn"), calls("where"), silent)
-    with start_examsmith("ask", "Go.", "--mcp-config", config(sums=SUMS)) as process:
+    command = "ask", "Go.", "--mcp-config", config(sums=SUMS)
+    with start_examsmith(*command, preexec_fn=lambda: signal.signal(signal.SIGINT, ctrl_c)) as process:
         assert asked.wait(DEADLINE * 2)
         process.send_signal(signal.SIGTERM)
         _stdout, stderr = process.communicate(timeout=DEADLINE)

@@ -25,11 +25,6 @@ def finish(process):
     return process.returncode, stdout, stderr
 
 
-def start_interruptible(*arguments):
-    # A test runner that was started in the background would pass on its own deafness to Ctrl-C.
-    return start_examsmith(*arguments, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
-
-
 def imported_by(*arguments):
     command = [sys.executable, "-X", "importtime", "-m", "examsmith", *arguments]
     report = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stderr
@@ -76,7 +71,7 @@ def test_after_ctrl_c_a_rerun_pays_only_for_what_is_missing(provider, flags):
         return Reply(stall=600)
 
     with scripted_model([model] * 4 + [hang, model], provider) as server:
-        process = start_interruptible("generate", saved(), "-n", 3, "--concurrency", 1, *flags)
+        process = start_examsmith("generate", saved(), "-n", 3, "--concurrency", 1, *flags)
         assert waiting.wait(60)
         process.send_signal(signal.SIGINT)
         status, stdout, stderr = finish(process)
@@ -89,7 +84,7 @@ def test_after_ctrl_c_a_rerun_pays_only_for_what_is_missing(provider, flags):
 @posix_only
 def test_ctrl_c_does_not_wait_for_the_material_to_be_read():
     os.mkfifo("slow.md")
-    process = start_interruptible("generate", "slow.md")
+    process = start_examsmith("generate", "slow.md")
     with Path("slow.md").open("wb"):
         process.send_signal(signal.SIGINT)
         assert finish(process) == (130, "", "Stopped.\n")

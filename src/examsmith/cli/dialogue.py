@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 from examsmith import agents
@@ -139,6 +140,12 @@ def _piped_lines() -> Iterator[str]:
         yield from decode(line + sys.stdin.buffer.read() if is_utf16 else line, "stdin").removesuffix("\n").split("\n")
 
 
+def _interrupt(_number: int, _frame: FrameType | None) -> None:
+    if not callable(signal.getsignal(signal.SIGINT)):  # What a script starts with `&` ignores SIGINT.
+        raise KeyboardInterrupt
+    signal.raise_signal(signal.SIGINT)
+
+
 @contextmanager
 def _ending_as_on_ctrl_c() -> Iterator[None]:
     """Being terminated, or losing the terminal, must end the MCP servers too."""
@@ -146,7 +153,7 @@ def _ending_as_on_ctrl_c() -> Iterator[None]:
     numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
     numbers = [number for number in numbers if signal.getsignal(number) is signal.SIG_DFL]
     for number in numbers:
-        signal.signal(number, lambda *_caught: signal.raise_signal(signal.SIGINT))
+        signal.signal(number, _interrupt)
     try:
         yield
     finally:
