@@ -5,10 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from examsmith.settings import load_settings
+from examsmith.store.sqlite import FILE_NAME
 from tests.support import embedding
 from tests.support.command import start_examsmith
 from tests.support.interviewing import WATER
-from tests.support.serving import PATIENCE, server_process
+from tests.support.serving import PATIENCE, eventually, server_process
 
 pytestmark = pytest.mark.system
 
@@ -20,7 +22,6 @@ COMMANDS = [
     ("search", "ice", "water.md"),
     ("search", "skin", "water.md"),
     ("check", "quiz.md", "--source", "water.md"),
-    ("backup", "backup.zip"),
 ]
 
 
@@ -37,6 +38,9 @@ def hub(tmp_path, monkeypatch):
 def test_seven_commands_and_a_server_all_succeed_and_download_once(hub, database_url):
     with ExitStack() as stack:
         started = [stack.enter_context(start_examsmith(*command)) for command in COMMANDS]
+        # A home with no database file is not backed up, so this one starts as soon as another has made the file.
+        eventually(lambda: database_url or (load_settings().home / FILE_NAME).exists())
+        started.append(stack.enter_context(start_examsmith("backup", "backup.zip")))
         server = stack.enter_context(server_process())
         ordered = server.order(text=WATER, count=1, types="fill_blank")
         for process in started:
