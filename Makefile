@@ -18,7 +18,7 @@ demo: .venv/product
 	$(RUN) -m examsmith generate examples/weather.md --model builtin -o demo/exam.json -o demo/exam.md -o demo/exam.html
 
 test: .venv/tools
-	$(RUN) -m pytest -m "not system and not install" --numprocesses auto
+	$(RUN) -m pytest -m "not system and not install" --numprocesses auto --dist worksteal
 
 lint: .venv/tools
 	$(RUN) -m ruff check
@@ -50,8 +50,10 @@ fuzz: .venv/fuzzers
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv
 
+# An editable install compiles nothing, and with PYTHONDONTWRITEBYTECODE every process would do it again.
 .venv/product: pyproject.toml constraints.txt .venv/pyvenv.cfg
 	$(INSTALL) .
+	$(RUN) -m compileall -q src
 	$(TOUCH) $@
 
 .venv/tools: .venv/product

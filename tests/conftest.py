@@ -1,3 +1,4 @@
+import gc
 import os
 import re
 import signal
@@ -27,6 +28,11 @@ def pytest_configure():
     # A test runner that was started in the background would pass on its deafness to Ctrl-C to what it starts.
     if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
         signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_collection_finish():
+    gc.collect()
+    gc.freeze()  # Or every full collection would search all the modules and tests again.
 
 
 @pytest.fixture(autouse=True)
