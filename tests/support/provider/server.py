@@ -1,6 +1,7 @@
 """The server: it records each request, and streams the reply that the script gives for it."""
 
 import json
+import socket
 import threading
 import time
 from contextlib import suppress
@@ -23,6 +24,7 @@ class ScriptedProvider:
     def __init__(self, script, delay=0.0):
         self.requests = []
         self.most_at_once = 0
+        self._open = []
         self._script = script if isinstance(script, list) else [script]
         self._delay = delay
         self._script_errors = []
@@ -60,11 +62,12 @@ class ScriptedProvider:
         }
         return {**variables[provider], "EXAMSMITH_RETRY_WAIT": "0.002"}
 
-    def answer(self, request):
+    def answer(self, request, connection):
         with self._lock:
             entry = self._script[min(len(self.requests), len(self._script) - 1)]
             self.requests.append(request)
-            self.most_at_once = max(self.most_at_once, sum(other.replied_at is None for other in self.requests))
+            self._open = [pair for pair in self._open if _is_open(*pair)] + [(request, connection)]
+            self.most_at_once = max(self.most_at_once, len(self._open))
         try:
             reply = entry(request) if callable(entry) else entry
         except Exception as error:
@@ -77,6 +80,16 @@ class ScriptedProvider:
     def wait(self, seconds):
         """True once the server is closing."""
         return self._closing.wait(seconds)
+
+
+def _is_open(request, connection):
+    """A request ends with its reply, or when a client that was cancelled hangs up. Windows sees only the reply."""
+    if request.replied_at is not None:
+        return False
+    try:
+        return not hasattr(socket, "MSG_DONTWAIT") or bool(connection.recv(1, socket.MSG_PEEK | socket.MSG_DONTWAIT))
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
 
 
 class _Server(ThreadingHTTPServer):
@@ -105,7 +118,7 @@ class _Handler(BaseHTTPRequestHandler):
             return
         headers = {name.lower(): value for name, value in self.headers.items()}
         request = Request(self.path, headers, body, received_at=time.perf_counter(), **protocol.read(self.path, body))
-        reply = self.server.provider.answer(request)
+        reply = self.server.provider.answer(request, self.connection)
         try:
             if reply.status == 200 and isinstance(reply.error, str):
                 self._stream(protocol, request, reply)
