@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from examsmith.cli import options
-from examsmith.cli.terminal import in_users_language, run_interruptibly, settings_from
+from examsmith.cli.interrupting import run_interruptibly
+from examsmith.cli.terminal import in_users_language, settings_from
 
 
 def ask(
@@ -52,4 +53,5 @@ def ask(
             thinking=thinking,
         )
         dialogue = Dialogue(loop, folder, web_search, mcp_config, tool_timeout, as_json)
-        return run_interruptibly(dialogue.hold(" ".join(question) if question else None, settings))
+        work = dialogue.hold(" ".join(question) if question else None, settings)
+        return run_interruptibly(work, also_on_termination=True)  # The MCP servers must end with it.

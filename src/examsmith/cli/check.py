@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from examsmith.cli import options
+from examsmith.cli.interrupting import run_interruptibly
 from examsmith.cli.loading import load_quiz
 from examsmith.cli.saving import save_outputs
 from examsmith.cli.terminal import (
     INCOMPLETE,
     in_users_language,
     progress_bars,
-    run_interruptibly,
     say,
     settings_from,
     show,

@@ -1,14 +1,11 @@
 """The questions and answers of `examsmith ask`."""
 
 import codecs
-import signal
 import sys
-import threading
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from types import FrameType
 from typing import Any
 
 from examsmith import agents
@@ -54,7 +51,7 @@ class Dialogue:
         return status
 
     async def _converse(self, question: str | None, given: Settings) -> int:
-        with _ending_as_on_ctrl_c(), open_workspace(given) as workspace:
+        with open_workspace(given) as workspace:
             settings = workspace.settings
             self._trace = Trace() if settings.log_level in ("DEBUG", "INFO") else None
             async with open_chat(require_model(settings.model), settings) as chat, self._tools(settings) as tools:
@@ -138,24 +135,3 @@ def _piped_lines() -> Iterator[str]:
     for line in sys.stdin.buffer:
         is_utf16 = line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         yield from decode(line + sys.stdin.buffer.read() if is_utf16 else line, "stdin").removesuffix("\n").split("\n")
-
-
-def _interrupt(_number: int, _frame: FrameType | None) -> None:
-    if not callable(signal.getsignal(signal.SIGINT)):  # What a script starts with `&` ignores SIGINT.
-        raise KeyboardInterrupt
-    signal.raise_signal(signal.SIGINT)
-
-
-@contextmanager
-def _ending_as_on_ctrl_c() -> Iterator[None]:
-    """Being terminated, or losing the terminal, must end the MCP servers too."""
-    names = ("SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ()
-    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
-    numbers = [number for number in numbers if signal.getsignal(number) is signal.SIG_DFL]
-    for number in numbers:
-        signal.signal(number, _interrupt)
-    try:
-        yield
-    finally:
-        for number in numbers:
-            signal.signal(number, signal.SIG_DFL)

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from examsmith.cli import options
+from examsmith.cli.interrupting import run_interruptibly
 from examsmith.cli.saving import save_outputs
 from examsmith.cli.terminal import (
     INCOMPLETE,
     in_users_language,
     progress_bars,
-    run_interruptibly,
     say,
     settings_from,
     show_json_file,

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from examsmith.cli import options
-from examsmith.cli.terminal import in_users_language, run_interruptibly, say, settings_from, show_json
+from examsmith.cli.interrupting import run_interruptibly
+from examsmith.cli.terminal import in_users_language, say, settings_from, show_json
 from examsmith.cli.windows import with_wildcards
 
 if TYPE_CHECKING:

@@ -8,8 +8,9 @@ from importlib import import_module
 from itertools import chain
 from typing import TypedDict
 
+from examsmith.cli.interrupting import run_interruptibly
 from examsmith.cli.interview_printing import Printer
-from examsmith.cli.terminal import FAILED, run_interruptibly, say, say_error, show_json
+from examsmith.cli.terminal import FAILED, say, say_error, show_json
 from examsmith.errors import InputError
 from examsmith.interview.events import Done
 from examsmith.interview.intents import command_in

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from typer import Option
 
-from examsmith.cli.terminal import in_users_language, run_interruptibly, say, settings_from
+from examsmith.cli.interrupting import run_interruptibly
+from examsmith.cli.terminal import in_users_language, say, settings_from
 
 _FOLDER = (
     "The only folder that the tools read and write. "

@@ -7,14 +7,11 @@ import locale
 import logging
 import os
 import re
-import signal
 import sys
-import threading
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from types import FrameType
-from typing import TYPE_CHECKING, TextIO, TypeVar
+from typing import TYPE_CHECKING, TextIO
 
 from examsmith.cli.windows import fit_for_any_pipe
 from examsmith.errors import ExamsmithError
@@ -22,8 +19,6 @@ from examsmith.errors import ExamsmithError
 if TYPE_CHECKING:
     from examsmith.service.progress import Progress
     from examsmith.settings import Settings
-
-Value = TypeVar("Value")
 
 FAILED = 1
 BAD_INPUT = 2
@@ -61,29 +56,6 @@ def settings_from(**flags: object) -> "Settings":
     logger.setLevel(settings.log_level)
     logger.addHandler(_LOG)
     return settings
-
-
-def run_interruptibly(work: Awaitable[Value]) -> Value:
-    """`asyncio.run`, which alone would hold back Ctrl-C until the next `await`, through a whole download."""
-    import asyncio
-
-    async def main() -> Value:
-        task, cancel = asyncio.current_task(), signal.getsignal(signal.SIGINT)
-        if not callable(cancel) or threading.current_thread() is not threading.main_thread():
-            return await work
-
-        def interrupt(number: int, frame: FrameType | None) -> None:
-            if asyncio.current_task() is task:
-                raise KeyboardInterrupt
-            cancel(number, frame)
-
-        signal.signal(signal.SIGINT, interrupt)
-        try:
-            return await work
-        finally:
-            signal.signal(signal.SIGINT, cancel)
-
-    return asyncio.run(main())
 
 
 def in_users_language() -> AbstractContextManager[None]:

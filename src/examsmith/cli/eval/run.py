@@ -8,7 +8,8 @@ from typer import Option
 
 from examsmith.cli import options
 from examsmith.cli.eval import flags, report
-from examsmith.cli.terminal import INCOMPLETE, in_users_language, run_interruptibly, say, settings_from, show, show_json
+from examsmith.cli.interrupting import run_interruptibly
+from examsmith.cli.terminal import INCOMPLETE, in_users_language, say, settings_from, show, show_json
 
 if TYPE_CHECKING:
     from examsmith.evals.results import CaseResult
