@@ -1,6 +1,7 @@
 import asyncio
 import os
 import signal
+import sys
 
 import pytest
 
@@ -83,3 +84,29 @@ def test_termination_is_left_alone_unless_asked_for(handlers):
         return signal.getsignal(signal.SIGTERM)
 
     assert run_interruptibly(work()) is handlers
+
+
+def test_a_signal_does_not_lose_a_wake_up_that_the_work_is_giving():
+    def signal_in_call_soon(frame, _event, _argument):
+        if frame.f_code.co_name == "call_soon":
+            sys.setprofile(None)
+            signal.getsignal(signal.SIGINT)(signal.SIGINT, frame)
+
+    async def work():
+        ready = asyncio.Event()
+        waiting = asyncio.create_task(ready.wait())
+        await asyncio.sleep(0)
+        try:
+            sys.setprofile(signal_in_call_soon)
+            ready.set()
+            await asyncio.sleep(30)
+        finally:
+            await asyncio.sleep(0)
+            woken.append(waiting.done())
+            if not waiting.done():  # Nothing else could end it, and the loop would wait for ever.
+                asyncio.tasks._unregister_task(waiting)
+
+    woken = []
+    with pytest.raises(KeyboardInterrupt):
+        run_interruptibly(work())
+    assert woken == [True]

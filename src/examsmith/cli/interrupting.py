@@ -21,14 +21,14 @@ def run_interruptibly(work: Awaitable[Value], *, also_on_termination: bool = Fal
     async def main() -> Value:
         task = cast("asyncio.Task[Value]", asyncio.current_task())
 
-        def stop(number: int, _frame: FrameType | None) -> None:
+        def stop(number: int, frame: FrameType | None) -> None:
             nonlocal is_stopping
             if is_stopping:
                 if number == signal.SIGINT:
                     raise KeyboardInterrupt
                 return  # `timeout` and a closing terminal signal twice, which must not break into the cleaning up.
             is_stopping = True
-            if asyncio.current_task() is task:
+            if asyncio.current_task() is task and not _is_in_asyncio(frame):
                 raise KeyboardInterrupt
             # Raised in the loop or in a library's task, it could hang them or come out as some other error.
             task.cancel()
@@ -49,6 +49,10 @@ def run_interruptibly(work: Awaitable[Value], *, also_on_termination: bool = Fal
         if is_stopping:
             raise KeyboardInterrupt from None
         raise
+
+
+def _is_in_asyncio(frame: FrameType | None) -> bool:
+    return frame is not None and frame.f_globals.get("__package__") == "asyncio"
 
 
 def _handlers_to_replace(also_on_termination: bool) -> dict[int, Any]:
