@@ -1,3 +1,6 @@
+import threading
+import time
+
 from examsmith import tracing
 from examsmith.errors import UnavailableError
 from examsmith.service import recording
@@ -44,11 +47,29 @@ def test_a_job_that_waits_for_a_worker_is_not_taken_for_dead(site, monkeypatch):
     assert status_of(site, job.workflow_id) == "running"
 
 
+def test_a_run_has_a_report_from_its_start_though_the_database_is_slow(site, monkeypatch):
+    def save_slowly(*arguments):
+        time.sleep(0.2)
+        save_span(*arguments)
+
+    monkeypatch.setattr(recording, "save_span", save_slowly)
+    with recording.traced(site.workspace, "check") as run:
+        assert [span["status"] for span in load_spans(site.workspace.database, run.id)] == ["running"]
+
+
 def test_a_run_that_lives_comes_back_after_its_computer_has_slept(site, monkeypatch):
+    asleep = threading.Lock()
+
+    def save_when_awake(*arguments):
+        with asleep:
+            save_span(*arguments)
+
+    monkeypatch.setattr(recording, "save_span", save_when_awake)
     monkeypatch.setattr(recording, "PULSE_SECONDS", 0.02)
     with recording.traced(site.workspace, "check") as run:
-        skip_ahead(monkeypatch, 3600)
-        status_of(site, run.id)
+        with asleep:
+            skip_ahead(monkeypatch, 3600)
+            assert status_of(site, run.id) == "failed"
         eventually(lambda: load_spans(site.workspace.database, run.id)[0]["seconds"] >= 3600)
         assert status_of(site, run.id) == "running"
     assert status_of(site, run.id) == "completed"

@@ -6,7 +6,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import asynccontextmanager, contextmanager, suppress
 from contextvars import copy_context
 from dataclasses import replace
@@ -31,7 +31,7 @@ _is_failing = False
 
 @asynccontextmanager
 async def recorded(workspace: Workspace, name: str) -> AsyncIterator[Span]:
-    """A workflow that begins and ends here."""
+    """A workflow that begins and ends here. It is saved before its id is given out."""
     try:
         with _alive(workspace, name) as run:
             await all_recorded()
@@ -45,9 +45,10 @@ def traced(workspace: Workspace, name: str) -> Iterator[Span]:
     """As `recorded`, for code that may make its thread wait."""
     try:
         with _alive(workspace, name) as run:
+            _caught_up().result()
             yield run
     finally:
-        _writer.submit(lambda: None).result()
+        _caught_up().result()
 
 
 def end_abandoned(workspace: Workspace) -> None:
@@ -125,4 +126,8 @@ def _later(save: Callable[[], None]) -> None:
 
 
 async def all_recorded() -> None:
-    await asyncio.wrap_future(_writer.submit(lambda: None))
+    await asyncio.wrap_future(_caught_up())
+
+
+def _caught_up() -> Future[None]:
+    return _writer.submit(lambda: None)
