@@ -38,7 +38,9 @@ def counting(tmp_path):
 def stuck(tmp_path, counting):
     """A run in a process of its own, whose second case has started a child and hangs."""
     dataset({}, {}, {"output": {"key.txt": "key"}})
-    hang = f'echo > litter; sleep 600 & echo $$ $! "$EXAMSMITH_MCP_CONFIG" > {tmp_path}/hung; wait'
+    # More than a pipe holds, so it returns once the harness reads, and has told its watchdog of the agent.
+    attended = "printf %2000000s '' >&2"
+    hang = f'echo > litter; {attended}; sleep 600 & echo $$ $! "$EXAMSMITH_MCP_CONFIG" > {tmp_path}/hung; wait'
     agent = f"{counting}; if [ $EXAMSMITH_QUESTION_ID = Q2 ] && [ ! -e {tmp_path}/hung ]; then {hang}; fi"
     with start_examsmith("eval", "run", "--dataset", "data/groundtruth.json", "--agent", agent) as harness:
         try:

@@ -115,11 +115,15 @@ class Processes:
             if not isinstance(command, str) and is_batch_file(command[0]):
                 command = " ".join(map(for_cmd, command))
             if isinstance(command, str):
-                process, _output = await loop.subprocess_shell(lambda: output, command, **settings)
+                starting = asyncio.create_task(loop.subprocess_shell(lambda: output, command, **settings))
             else:
-                process, _output = await loop.subprocess_exec(lambda: output, *command, **settings)
+                starting = asyncio.create_task(loop.subprocess_exec(lambda: output, *command, **settings))
+            cancelled = await _see_through(starting)
+            process, _output = starting.result()
             self._tell(f"+{process.get_pid()}")
             try:
+                if cancelled:
+                    raise cancelled
                 with in_a_job(process.get_pid()):
                     await output.ended.wait()
             finally:
@@ -145,3 +149,16 @@ class Processes:
         if self._watchdog and self._watchdog.stdin:
             with suppress(OSError):
                 self._watchdog.stdin.write(f"{line}\n".encode())
+
+
+async def _see_through(starting: asyncio.Task[Any]) -> asyncio.CancelledError | None:
+    """Hold back a cancellation: asyncio would kill the program alone, and leave what that has already started."""
+    cancelled = None
+    while not starting.done():
+        try:
+            await asyncio.wait([starting])
+        except asyncio.CancelledError as error:
+            cancelled = error
+    if cancelled and (starting.cancelled() or starting.exception()):
+        raise cancelled
+    return cancelled
