@@ -4,10 +4,12 @@ import json
 import sqlite3
 
 import pytest
+from dbos import DBOS
 from dbos._sys_db import SystemDatabase
 from sqlalchemy.exc import OperationalError
 
 from examsmith.jobs import runner, tending
+from examsmith.jobs.executor import this_executor
 from examsmith.service.jobs import find_job
 from examsmith.service.workspace import open_workspace
 from examsmith.settings import load_settings
@@ -69,6 +71,20 @@ def test_questions_stream_one_by_one_and_a_cancelled_job_goes_on_where_it_stoppe
         exam = server.outcome(job["exam_id"]).json()
     assert (exam["id"], len(exam["questions"])) == (job["exam_id"], 4)
     assert len(requests_to("write", provider)) == 4 + 1
+
+
+def test_the_debug_log_does_not_warn_of_a_task_that_we_cancelled(caplog, monkeypatch):
+    monkeypatch.setattr(DBOS.logger, "handlers", [caplog.handler])
+    model = HeldModel(writes=0)
+    with scripted_model(model), opened(log_level="DEBUG") as workspace, server_thread(workspace) as server:
+        job = server.order(text=ENGLISH, types="single_choice:1")
+        assert model.is_holding.wait(PATIENCE)
+        server.teacher.post(f"/_ui/jobs/{job['exam_id']}/cancel")
+        eventually(lambda: not dbos_rows(workspace) and not this_executor().tasks)
+        DBOS.logger.warning("Another matter.")
+        model.go_on()
+    assert "Another matter." in caplog.messages
+    assert "task cancelled" not in caplog.text
 
 
 def test_jobs_share_the_providers_limit_and_each_has_its_own_true_totals():

@@ -64,12 +64,18 @@ def _launch(workspace: Workspace, executor_id: str) -> None:
             "log_level": "WARNING" if workspace.given.log_level == "DEBUG" else "CRITICAL",
         }
     )
+    DBOS.logger.addFilter(_is_news)
     try:
         DBOS.launch()
     except Exception as error:
         cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
         message = _("The job queue cannot be set up in {path}: {cause}", path=workspace.database.name, cause=cause)
         raise ExamsmithError(message) from error
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """We cancel tasks ourselves: a stopped job's, a surplus, and one whose workflow has only just ended."""
+    return not record.getMessage().startswith("Asyncio task cancelled")
 
 
 async def _stop(executor: Executor, tending: list["asyncio.Task[None]"]) -> None:
