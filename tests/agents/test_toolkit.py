@@ -13,6 +13,7 @@ from examsmith.agents import Agent, calculator, tool
 from examsmith.errors import InputError
 from tests.agents.scripts import DEADLINE, Stage, calls, events_of, only
 from tests.support.provider import Reply
+from tests.support.serving import eventually
 
 
 def outputs(events):
@@ -96,7 +97,7 @@ def test_a_tool_that_hangs_times_out_and_is_not_waited_for(stage):
 
     assert stage.agent(calls("hang"), "Gave up.", tools=[hang], tool_timeout=0.05).run_sync("Go.").text == "Gave up."
     assert "no result within 0.05 s" in stage.heard()
-    assert [signal.is_set() for signal in signals] == [True]
+    assert [signal.is_set() for signal in eventually(lambda: signals)] == [True]
     release.set()
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.command import examsmith
 from tests.support.generating import generate, saved, scripted_model, statuses
-from tests.support.provider import Reply
+from tests.support.provider import Reply, together
 from tests.support.writer import SoundModel, tagged
 
 SOUND = """Earth quiz
@@ -133,7 +133,7 @@ def test_the_model_solves_from_the_passage_and_catches_a_wrong_key():
 
 @pytest.mark.parametrize("limit", [2, 3])
 def test_questions_are_solved_at_once_under_the_limit(limit):
-    with scripted_model(knowing(SOUND), delay=0.3) as server:
+    with scripted_model(together(limit, knowing(SOUND)), delay=0.3) as server:
         assert check(SOUND, "--concurrency", limit).status == 0
     assert server.most_at_once == limit
 

@@ -1,6 +1,5 @@
 import json
 import socket
-import threading
 from pathlib import Path
 
 import pytest
@@ -9,7 +8,7 @@ from examsmith.language.folding import HAN
 from examsmith.service import load_exam
 from tests.support.command import examsmith
 from tests.support.generating import CHINESE, ENGLISH, generate, saved, scripted_model, statuses
-from tests.support.provider import PROVIDERS, Reply, ScriptedProvider
+from tests.support.provider import PROVIDERS, Reply, ScriptedProvider, together
 from tests.support.writer import SoundModel
 
 TWO = ("--types", "single_choice:2")
@@ -47,13 +46,7 @@ def test_the_models_flags_reach_the_server():
 
 @pytest.mark.parametrize(("flags", "most"), [((), 12), (("--concurrency", 3), 3)])
 def test_slots_run_at_once_up_to_the_concurrency(flags, most):
-    model, together = SoundModel(), threading.Barrier(most, timeout=30)
-
-    def wait_for_the_others(request):
-        together.wait()
-        return model(request)
-
-    with scripted_model([wait_for_the_others] * most + [model]) as server:
+    with scripted_model(together(most, SoundModel())) as server:
         generate("-n", 14, *flags)
     assert server.most_at_once == most
 

@@ -11,7 +11,7 @@ from examsmith import tracing
 from examsmith.errors import ModelError, ModelSetupError
 from examsmith.llm.retrying import ATTEMPTS
 from tests.llm.asking import LIMA, ask, ask_city, with_chat
-from tests.support.provider import Reply, ScriptedProvider
+from tests.support.provider import Reply, ScriptedProvider, together
 
 QUITO = {"name": "Quito", "rivers": ["Machángara"]}
 MISHAPS = {
@@ -145,7 +145,7 @@ def test_twelve_requests_really_run_at_once(serve, sdk):
 
 
 def test_concurrency_is_a_ceiling(serve):
-    server = serve(LIMA, "openai", delay=0.05)
+    server = serve(together(2, LIMA), "openai", delay=0.05)
     with_chat("openai", ask_many(9), concurrency=2)
     assert (len(server.requests), server.most_at_once) == (9, 2)
 

@@ -82,6 +82,17 @@ class ScriptedProvider:
         return self._closing.wait(seconds)
 
 
+def together(count, reply):
+    """A script whose first `count` requests wait for each other, so that they overlap however slow the machine is."""
+    everyone = threading.Barrier(count, timeout=30)
+
+    def wait_for_the_others(request):
+        everyone.wait()
+        return reply(request) if callable(reply) else reply
+
+    return [wait_for_the_others] * count + [reply]
+
+
 def _is_open(request, connection):
     """A request ends with its reply, or when a client that was cancelled hangs up. Windows sees only the reply."""
     if request.replied_at is not None:
