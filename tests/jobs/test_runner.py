@@ -62,7 +62,7 @@ def test_questions_stream_one_by_one_and_a_cancelled_job_goes_on_where_it_stoppe
         assert KEY not in held
         assert "Basalt" not in held
         # The provider has not answered, so the request was given up.
-        eventually(lambda: not dbos_rows(workspace))
+        eventually(lambda: not dbos_rows(workspace) and not this_executor().tasks)
         assert server.report(job["workflow_id"])["status"] == "cancelled"
         assert server.outcome(job["exam_id"]).status_code == 409
 
