@@ -19,7 +19,7 @@ class Request:
     schema: dict | None  # the JSON schema that the reply was asked to follow
     received_at: float  # by `time.perf_counter`
     replied_at: float | None = None
-    hung_up: threading.Event = field(default_factory=threading.Event)  # set if the client leaves a `held` reply
+    hung_up: threading.Event = field(default_factory=threading.Event)  # set if the client leaves before the reply ends
 
     @property
     def prompt(self):

@@ -135,6 +135,9 @@ class _Handler(BaseHTTPRequestHandler):
                 self._stream(protocol, request, reply)
             else:
                 self._refuse(protocol, request, reply)
+        except ConnectionError:
+            request.hung_up.set()
+            raise
         finally:
             request.replied_at = request.replied_at or time.perf_counter()
 
@@ -153,7 +156,7 @@ class _Handler(BaseHTTPRequestHandler):
         self._send(events[:half])
         self.server.provider.wait(reply.pause)
         if reply.held:
-            self._hold(request, events[half - 1])
+            self._hold(events[half - 1])
         # Noted before the last bytes go, or the client's next request could seem to overlap this one.
         request.replied_at = time.perf_counter()
         if reply.cut is True:
@@ -163,13 +166,9 @@ class _Handler(BaseHTTPRequestHandler):
         else:
             self._send([protocol.error_event(reply), b""] if reply.error else [*events[half:], b""])
 
-    def _hold(self, request, event):
-        try:
-            while not self.server.provider.wait(0.01):
-                self._send([event])
-        except ConnectionError:
-            request.hung_up.set()
-            raise
+    def _hold(self, event):
+        while not self.server.provider.wait(0.01):
+            self._send([event])
 
     def _begin(self, reply, headers):
         self.send_response(reply.status)
