@@ -9,6 +9,7 @@ from contextlib import aclosing
 from contextvars import copy_context
 from typing import Any, Self
 
+import strands
 from strands.agent.state import AgentState
 from strands.models import Model
 from strands.types.content import ContentBlock

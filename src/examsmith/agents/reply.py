@@ -6,6 +6,7 @@ import uuid
 from dataclasses import dataclass, field
 from typing import Any
 
+import strands
 from strands.event_loop.streaming import handle_content_block_delta, handle_content_block_stop
 from strands.types.content import ContentBlock
 

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from threading import Lock
+from typing import TYPE_CHECKING, Any
 
 from examsmith.errors import InputError
 from examsmith.formats.results import Read, Written
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
     from examsmith.exam import Exam
 
 __all__ = ["FORMATS", "Format", "Read", "Written", "format_for", "read_quiz"]
+
+# The formats import each other's parts. Two threads that loaded them at once would find those half made.
+_LOADING = Lock()
 
 
 @dataclass(frozen=True)
@@ -43,8 +47,7 @@ class Format:
             raise InputError(
                 _("Examsmith reads {name} but cannot write it. It writes: {known}.", name=self.name, known=known)
             )
-        module, _dot, function = f"{__package__}.{self.writer}".rpartition(".")
-        write: Callable[[Exam], Written] = getattr(import_module(module), function)
+        write: Callable[[Exam], Written] = _load(self.writer)
         return write(exam)
 
     def read(self, data: bytes, source: str) -> Read:
@@ -52,8 +55,7 @@ class Format:
             known = _listed(item for item in FORMATS if item.readable)
             message = _("Examsmith writes {name} but cannot read it. It reads: {known}.", name=self.name, known=known)
             raise InputError(message, source=source)
-        module, _dot, function = f"{__package__}.{self.reader}".rpartition(".")
-        read: Callable[[bytes, str], Read] = getattr(import_module(module), function)
+        read: Callable[[bytes, str], Read] = _load(self.reader)
         with reading(source):
             return read(data, source)
 
@@ -95,11 +97,18 @@ def format_for(path_or_name: Path | str, name: str | None = None) -> Format:
 def read_quiz(data: bytes, source: str, name: str | None = None) -> Read:
     """The exam in a file's bytes. `source` is the file's name, which errors show."""
     if not name and (ending := _by_ending(source)[1]) in _TELL_NOTHING:
-        from examsmith.formats.recognition import recognise
+        with _LOADING:
+            from examsmith.formats.recognition import recognise
 
         with reading(source):
             name = recognise(data, source, otherwise="text" if ending in (".txt", "") else "markdown")
     return format_for(source, name).read(data, source)
+
+
+def _load(path: str) -> Any:
+    module, _dot, function = f"{__package__}.{path}".rpartition(".")
+    with _LOADING:
+        return getattr(import_module(module), function)
 
 
 def _named(name: str, suffix: str) -> Format:

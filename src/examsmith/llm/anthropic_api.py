@@ -3,6 +3,7 @@
 from typing import Any
 
 import anthropic
+import strands
 from pydantic import BaseModel
 from strands.models.anthropic import AnthropicModel
 

@@ -11,6 +11,7 @@ from typing import Any
 
 import boto3
 import botocore.session
+import strands
 import urllib3.exceptions
 from botocore import exceptions as aws
 from botocore.config import Config

@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+import strands
 from pydantic import BaseModel
 from strands.models import Model
 

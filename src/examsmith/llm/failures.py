@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 
+import strands
 from pydantic import SecretStr
 from strands.types.exceptions import ContextWindowOverflowException
 

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 from typing import Any
 
 import openai
+import strands
 from pydantic import BaseModel
 from strands.models.openai import OpenAIModel
 

@@ -8,6 +8,7 @@ from contextlib import aclosing
 from contextvars import copy_context
 from typing import Any, TypedDict, TypeVar, cast
 
+import strands
 from pydantic import BaseModel
 from strands.hooks import AfterModelCallEvent, HookRegistry
 from strands.models import Model, ModelInfo

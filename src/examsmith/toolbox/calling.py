@@ -6,6 +6,7 @@ from contextlib import suppress
 from types import UnionType
 from typing import Any, get_args, get_origin
 
+import strands
 from pydantic import ValidationError
 from strands.tools.decorator import DecoratedFunctionTool, FunctionToolMetadata
 from strands.types.tools import AgentTool

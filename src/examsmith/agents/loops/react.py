@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import aclosing
 from functools import partial
 
+import strands
 from strands.types.content import ContentBlock, Message, Messages
 from strands.types.tools import ToolResult
 

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from typing import Any
 
+import strands
 from strands.hooks import (
     AfterModelCallEvent,
     AfterToolCallEvent,

@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import strands
 from strands.models import Model
 from strands.types.tools import AgentTool, ToolGenerator, ToolSpec, ToolUse
 
