@@ -121,6 +121,8 @@ def generate(
             if not outputs and exam.questions:
                 outputs = stack.enter_context(default_outputs(_name_for(exam, request), Path(), forms=forms))
             lost = bool(outputs) and save_outputs(exam, outputs or (), forms=forms, as_json=as_json)
+        if exam.shortfall:
+            _suggest_types(result, settings, with_seed=fresh and seed is None)
     return INCOMPLETE if exam.shortfall or result.substituted or lost else 0
 
 
@@ -152,6 +154,27 @@ def _run(request: "Request", settings: "Settings", *, has_writer: bool) -> "Gene
         else:
             say(_("Stopped. Finished questions are kept: to go on, run the same command again."))
         raise
+
+
+def _suggest_types(result: "Generated", settings: "Settings", *, with_seed: bool) -> None:
+    """It reads the material again, so it comes after the files are saved."""
+    from examsmith.language import _
+    from examsmith.service.shortfall import better_mix
+    from examsmith.service.workspace import open_workspace
+
+    with open_workspace(settings) as workspace:
+        mix = run_interruptibly(better_mix(workspace, result.exam))
+    if mix is None:
+        return
+    types, asked = ",".join(f"{name}:{count}" for name, count in mix.counts.items()), sum(mix.counts.values())
+    flags = f"--types {types}" + (f" --seed {result.seed}" if with_seed else "")
+    if mix.written is None:
+        say(_("Other types may fill the shortfall. To try, run it again with {options}", options=flags))
+    elif mix.written == asked:
+        say(_("To get all {asked} questions, run it again with {options}", asked=asked, options=flags))
+    else:
+        facts = {"written": mix.written, "asked": asked, "options": flags}
+        say(_("To get {written} of the {asked} questions, run it again with {options}", **facts))
 
 
 def _summarise(result: "Generated", *, has_writer: bool) -> None:

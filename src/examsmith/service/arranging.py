@@ -7,6 +7,7 @@ from examsmith.authoring.brief import MAX_QUESTIONS
 from examsmith.authoring.checks.rechecking import recheck_together
 from examsmith.errors import InputError, NotFoundError
 from examsmith.exam import Exam, Question
+from examsmith.exam.question import QuestionType
 from examsmith.language import _, speaking
 from examsmith.service.reviewing import version_of
 from examsmith.store.exams import Change, Removed
@@ -47,13 +48,20 @@ def with_inserted(exam: Exam, question: Question, place: int, assets: Assets | N
     return with_questions(exam, [*exam.questions[:place], question, *exam.questions[place:]], [question.id], assets)
 
 
-def with_new(exam: Exam, question: Question, place: int, assets: Assets | None = None) -> Exam:
-    """It is worth what the last question of its type is, and makes up for one of that type that was missing."""
+def with_new(
+    exam: Exam, question: Question, place: int, assets: Assets | None = None, instead_of: QuestionType | None = None
+) -> Exam:
+    """It is worth what the last question of its type is, and makes up for a missing one of that type or another."""
     points = next((item.points for item in reversed(exam.questions) if item.type == question.type), question.points)
-    gap = next((item for item in exam.shortfall if item.type == question.type), None)
+    gap = next((item for item in exam.shortfall if item.type == (instead_of or question.type)), None)
     lessened = (item.model_copy(update={"missing": item.missing - (item is gap)}) for item in exam.shortfall)
     exam = exam.model_copy(update={"shortfall": [item for item in lessened if item.missing]})
     return with_inserted(exam, question.model_copy(update={"points": points}), place, assets)
+
+
+def with_new_after_its_type(exam: Exam, question: Question, instead_of: QuestionType | None = None) -> Exam:
+    alike = [number for number, item in enumerate(exam.questions, 1) if item.type == question.type]
+    return with_new(exam, question, max(alike, default=len(exam.questions)), instead_of=instead_of)
 
 
 def with_replaced(exam: Exam, old: Question, new: Question, assets: Assets | None = None) -> Exam:

@@ -63,6 +63,11 @@ class JobView:
         return list(self.parts.get(EXAMS, []))
 
     @property
+    def ended_empty(self) -> bool:
+        """Whether it tried for every question, and got none."""
+        return EMPTY_EXAM in self.parts
+
+    @property
     def found_nothing(self) -> bool:
         """Whether the material gave no question, though no model failed. The same request would fare no better."""
         no_model_failed = all(state.outcome.fact_at_fault for state in slots_in(self.parts).values())

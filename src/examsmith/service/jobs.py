@@ -83,13 +83,16 @@ def retry_job(workspace: Workspace, job_id: str) -> None:
 
 
 def keep_finished(workspace: Workspace, job_id: str) -> None:
-    """Make a stopped job's exam from the questions that it has. The rest is a shortfall."""
+    """Make a stopped job's exam from its questions, or from none if it found none. The rest is a shortfall."""
     job = find_job(workspace, job_id)
     if job.status == "completed":
         return
     if job.status == "running":
         raise ConflictError(_("This exam is still being written. Wait for it, or stop it first."))
     parts = store.load_parts(workspace.database, job.id)
+    if EMPTY_EXAM in parts:
+        deliver(workspace, job, Exam.model_validate(parts[EMPTY_EXAM]), material_of(workspace, job), parts)
+        return
     if not JobView(job, parts).tally[0]:
         raise ConflictError(_("No question has been written, so there is nothing to keep."))
     plan = Plan.model_validate(parts[PLAN])

@@ -25,7 +25,7 @@ from examsmith.service.arranging import (
     question_in,
     removing,
     with_inserted,
-    with_new,
+    with_new_after_its_type,
     with_replaced,
 )
 from examsmith.service.checking import open_checker, open_finder
@@ -69,37 +69,32 @@ async def add_from_section(
     level = review.stored.brief.difficulty if review.stored.brief else "mixed"
     questions = review.exam.questions
     difficulty = "medium" if level == "mixed" else level
-    wish = Wish(len(questions) + 1, question_type, difficulty, named[section], questions, _turned_down(review))
-    async with _workshop(workspace, "replace") as workshop:
-        written = await write_another(wish, _brief(review), review.document, workshop)
+    wish = Wish(len(questions) + 1, question_type, difficulty, named[section], questions, turned_down(review))
+    async with open_uncached_workshop(workspace, "replace") as workshop:
+        written = await write_another(wish, brief_for(review), review.document, workshop)
     question = written.model_copy(update={"id": new_question_id()})
-
-    def make(exam: Exam) -> Change:
-        alike = [number for number, item in enumerate(exam.questions, 1) if item.type == question.type]
-        return Change(with_new(exam, question, max(alike, default=len(exam.questions))))
-
-    change_exam(workspace, exam_id, make)
+    change_exam(workspace, exam_id, lambda exam: Change(with_new_after_its_type(exam, question)))
     return question.id
 
 
 async def replace_question(workspace: Workspace, exam_id: str, question_id: str) -> Replaced:
     """Another of its type, from its section or, with no material, on its topic. The built-in writer may stray."""
     review = open_review(workspace, exam_id)
-    old, brief = find_question(review.exam, question_id), _brief(review)
+    old, brief = find_question(review.exam, question_id), brief_for(review)
     number, others = _number_and_others(review, old)
     if review.document is None and not has_model(workspace):
         raise ModelSetupError(_("With no material, writing another question needs a model."))
-    async with _workshop(workspace, "replace") as workshop:
+    async with open_uncached_workshop(workspace, "replace") as workshop:
         if review.document:
             own, near = _passages_of(review, old), _passages_of(review, old, reach=_NEARBY_SECTIONS)
             # The type first, since a paper is planned by its types. Then any, which is better than nothing.
             fallbacks: list[Fallback] = [(old.type, near), (None, own), (None, near)] if near != own else [(None, own)]
-            level, turned_down = old.difficulty or "medium", [old, *_turned_down(review)]
-            wish = Wish(number, old.type, level, own, others, turned_down, fallbacks)
+            level, unwanted = old.difficulty or "medium", [old, *turned_down(review)]
+            wish = Wish(number, old.type, level, own, others, unwanted, fallbacks)
             new = await write_another(wish, brief, review.document, workshop)
         else:
             assert workshop.writer is not None
-            revision = Revision(number, old, "", [], [*_turned_down(review), *others])
+            revision = Revision(number, old, "", [], [*turned_down(review), *others])
             new = await rewrite(revision, brief, workshop.writer, workshop.checker)
             new = shuffle_options(new, random.Random(brief.seed)) if isinstance(new, Choice) else new
     replaced = _put_in_place(workspace, review.exam, old, new.model_copy(update={"id": new_question_id()}))
@@ -117,9 +112,9 @@ async def rewrite_question(workspace: Workspace, exam_id: str, question_id: str,
     number, others = _number_and_others(review, old)
     passages = [excerpt.passage for excerpt in review.backing(old).excerpts]
     revision = Revision(number, old, as_typed(instruction), passages, others)
-    async with _workshop(workspace, "rewrite") as workshop:
+    async with open_uncached_workshop(workspace, "rewrite") as workshop:
         assert workshop.writer is not None
-        new = await rewrite(revision, _brief(review), workshop.writer, workshop.checker)
+        new = await rewrite(revision, brief_for(review), workshop.writer, workshop.checker)
     return _put_in_place(workspace, review.exam, old, _with_ids_of(old, new))
 
 
@@ -151,7 +146,7 @@ async def solve_question(workspace: Workspace, exam_id: str, question_id: str) -
 
 
 @asynccontextmanager
-async def _workshop(workspace: Workspace, workflow: str) -> AsyncIterator[Workshop]:
+async def open_uncached_workshop(workspace: Workspace, workflow: str) -> AsyncIterator[Workshop]:
     """It has no cache, since the teacher wants something new."""
     async with open_workshop(workspace) as workshop:
         with traced(workspace, workflow):
@@ -203,13 +198,13 @@ def _with_ids_of(old: Question, new: Question) -> Question:
     return new.edited(id=old.id)
 
 
-def _brief(review: Review) -> Brief:
+def brief_for(review: Review) -> Brief:
     """As the exam was asked for, with a new seed."""
     asked = review.stored.brief or Brief(counts={}, language=review.exam.language)
     return asked.model_copy(update={"seed": secrets.randbelow(1_000_000)})
 
 
-def _turned_down(review: Review) -> list[Question]:
+def turned_down(review: Review) -> list[Question]:
     return [removed.question for removed in review.removed]
 
 

@@ -86,6 +86,26 @@ def test_a_request_that_gives_nothing_is_to_be_changed_and_the_new_one_takes_its
     assert not is_job(site.workspace, job.id)
 
 
+def test_a_job_that_found_no_question_can_be_kept_for_filling(site):
+    job = Job(site, count_multiple_choice=1, text=ENGLISH, topics="thunder")
+    do_jobs(site.workspace)
+    assert "Fill with other types" in job.page().text
+    assert job.press("keep").json() == {"location": f"/exams/{job.id}"}
+    assert find_exam(site.workspace, job.id).exam.shortfall[0].missing == 1
+
+
+def test_filling_a_job_that_asked_for_different_questions_repeats_no_earlier_one(site):
+    first = Job(site, count_fill_blank=2)
+    do_jobs(site.workspace)
+    other = Job(site, count_fill_blank=30, different="on")
+    do_jobs(site.workspace)
+    while not site.teacher.post(f"/_ui/exams/{other.id}/shortfall").json()["so_far"]["exhausted"]:
+        pass
+    earlier, later = (find_exam(site.workspace, one.id).exam.questions for one in (first, other))
+    assert later
+    assert not {one.stem for one in earlier} & {one.stem for one in later}
+
+
 def test_a_changed_request_leaves_a_job_that_has_questions(site):
     job = Job(site, count_fill_blank=2)
     do_jobs(site.workspace, most_slots=1)

@@ -1,11 +1,13 @@
 """A stored exam, and its review page as a teacher's browser uses it."""
 
+import asyncio
 from io import BytesIO
 
 from lxml import html
 from PIL import Image
 
 from examsmith.material.source_file import SourceFile
+from examsmith.service import Request, generate
 from examsmith.service.exams import find_exam
 from examsmith.service.importing import import_quiz
 from examsmith.store.exams import StoredExam, add_exam
@@ -40,6 +42,10 @@ def picture_file(size=(40, 20), kind="PNG", **options):
 def imported(workspace, exam, material=ENGLISH):
     quiz = SourceFile("quiz.json", exam.model_dump_json().encode())
     return import_quiz(workspace, quiz, [SourceFile("earth.md", material.encode())] if material else [])
+
+
+def generated(workspace, **request):
+    return asyncio.run(generate(Request(**request), settings=workspace.settings)).exam
 
 
 def stored(workspace, exam):

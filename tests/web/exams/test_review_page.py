@@ -117,7 +117,7 @@ def test_a_long_paragraph_folds_to_the_words_around_its_quote(site, filler):
 
 
 def test_the_shortfall_and_notices_show_until_they_are_dismissed(forces):
-    notes = "Still missing: Multiple choice (1). The material has no other list. No model solved"
+    notes = "Still missing: Multiple choice (1). The material has no other list. Fill with other types No model solved"
     assert notes in words_of(forces.page())
     forces.post("/notices")
     assert forces.page().find_class("notes") == []

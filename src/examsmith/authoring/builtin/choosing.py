@@ -8,20 +8,19 @@ from itertools import chain, islice
 
 from examsmith.authoring.blueprint import Focus, Slot
 from examsmith.authoring.builtin.combining import combine
-from examsmith.authoring.builtin.distractors import CLOSE, PLAUSIBLE, Distractors
+from examsmith.authoring.builtin.distractors import CLOSE, PLAUSIBLE
 from examsmith.authoring.builtin.facts import Askable, Cause, Fact, Listing, Term
-from examsmith.authoring.builtin.finding import find
-from examsmith.authoring.builtin.kinship import Kinship
-from examsmith.authoring.builtin.ranking import WORTH_ASKING, repeats, worth
+from examsmith.authoring.builtin.ranking import repeats
 from examsmith.authoring.builtin.reader import reader_for
 from examsmith.authoring.builtin.shaping import Shaper
+from examsmith.authoring.builtin.survey import survey
 from examsmith.authoring.checks.cues import check_cues
 from examsmith.authoring.checks.duplicate import ask_the_same
 from examsmith.authoring.checks.evidence import check_evidence
 from examsmith.authoring.checks.form import check_form
 from examsmith.authoring.checks.leak import gives_away
 from examsmith.authoring.checks.wording import words
-from examsmith.authoring.sentences import Prominence, overlap, sentences_of
+from examsmith.authoring.sentences import overlap
 from examsmith.authoring.spread import Spread
 from examsmith.exam import Question, SingleChoice
 from examsmith.exam.question import QuestionType
@@ -48,12 +47,9 @@ class Chooser:
     def __init__(self, document: Document, rng: random.Random, embedder: Embedder | None, questions: int) -> None:
         self._language, self._rng = document.language, rng
         self._reader = reader_for(document.language)
-        sentences = sentences_of(document.passages)
-        found, glossary = find(sentences, self._reader)
-        self._distractors = Distractors(glossary, self._reader, Kinship(glossary, self._reader, embedder))
-        prominence = Prominence(sentences)
-        worths = ((item, worth(item, prominence, glossary, document.title)) for item in found)
-        self._left = {item: value + rng.random() * _CHANCE for item, value in worths if value >= WORTH_ASKING}
+        found = survey(document, embedder)
+        self._distractors = found.distractors
+        self._left = {item: value + rng.random() * _CHANCE for item, value in found.worths.items()}
         self._listed = {item.sentence for item in self._left if isinstance(item, Listing)}
         self._written: list[Question] = []
         self._avoided: list[Question] = []

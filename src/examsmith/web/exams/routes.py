@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from examsmith.web.exams import downloads, listing, questions, review
+from examsmith.web.exams import downloads, listing, questions, review, shortfall
 
 router = APIRouter()
-for module in (listing, review, questions, downloads):
+for module in (listing, review, questions, shortfall, downloads):
     router.include_router(module.router)

@@ -38,3 +38,6 @@ function follow() {
 }
 
 if (address) follow();
+
+// The review page does the filling, and looks for this note.
+document.querySelector("[data-then-fill]")?.addEventListener("sent", ({ detail }) => sessionStorage.setItem("fill", detail.location));

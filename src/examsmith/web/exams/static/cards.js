@@ -11,9 +11,10 @@ export const cardOf = (id) => document.getElementById(`question-${id}`);
 export const cards = () => [...list.children];
 export const piece = (id) => document.getElementById(id).content.firstElementChild.cloneNode(true);
 
+/** A field whose value is a list is sent once for each item. */
 export function post(path, fields = {}) {
   const body = new FormData();
-  for (const [name, value] of Object.entries(fields)) body.append(name, value);
+  for (const [name, value] of Object.entries(fields)) for (const item of [value].flat()) body.append(name, item);
   return send(review.dataset.base + path, { body });
 }
 

@@ -6,6 +6,7 @@ import { Problem } from "../shell/requests.js";
 import { cardOf, cards, complain, piece, post, refresh, review, turnTo } from "./cards.js";
 import "./download.js";
 import { edit, editNew } from "./editor.js";
+import { closeFilled, fill, stopFilling } from "./shortfall.js";
 
 const SOLVERS = 3;
 const outcome = document.getElementById("outcome");
@@ -71,6 +72,9 @@ function move(card, numberOf) {
 
 const ACTIONS = {
   edit,
+  fill,
+  stopFilling,
+  closeFilled,
   up: (card) => move(card, (number) => number - 1),
   down: (card) => move(card, (number) => number + 1),
   another: (card) => slowly(card, "another"),

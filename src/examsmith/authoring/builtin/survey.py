@@ -1,0 +1,49 @@
+"""One reading of the material: what is worth asking, and where its distractors come from."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+from examsmith.authoring.builtin.distractors import Distractors
+from examsmith.authoring.builtin.facts import Askable
+from examsmith.authoring.builtin.finding import find
+from examsmith.authoring.builtin.kinship import Kinship
+from examsmith.authoring.builtin.ranking import WORTH_ASKING, worth
+from examsmith.authoring.builtin.reader import reader_for
+from examsmith.authoring.sentences import Prominence, sentences_of
+from examsmith.material.document import Document
+from examsmith.material.embedding import Embedder
+
+
+@dataclass(frozen=True)
+class Survey:
+    worths: Mapping[Askable, float]
+    distractors: Distractors
+
+
+_cache: ContextVar[dict[tuple[str, ...], Survey]] = ContextVar("surveys")
+
+
+@contextmanager
+def cached_surveys() -> Iterator[None]:
+    """For planning several exams from one document. A book's survey is too large to keep for longer."""
+    token = _cache.set({})
+    try:
+        yield
+    finally:
+        _cache.reset(token)
+
+
+def survey(document: Document, embedder: Embedder | None) -> Survey:
+    cache, key = _cache.get({}), tuple(passage.id for passage in document.passages)
+    if key not in cache:
+        reader, sentences = reader_for(document.language), sentences_of(document.passages)
+        found, glossary = find(sentences, reader)
+        prominence = Prominence(sentences)
+        worths = ((item, worth(item, prominence, glossary, document.title)) for item in found)
+        cache[key] = Survey(
+            {item: value for item, value in worths if value >= WORTH_ASKING},
+            Distractors(glossary, reader, Kinship(glossary, reader, embedder)),
+        )
+    return cache[key]

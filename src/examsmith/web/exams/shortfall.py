@@ -1,0 +1,45 @@
+"""Filling a shortfall. The page asks once for each question, so that it can show each and can stop between two."""
+
+from collections import Counter
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Form
+from pydantic import BaseModel
+
+from examsmith.exam.question import TYPE_NAMES, QuestionType
+from examsmith.language import _, ngettext
+from examsmith.service.shortfall import Filling, fill_one
+from examsmith.service.threads import off_loop
+from examsmith.web.shell.workspace import Here
+
+router = APIRouter()
+
+
+class SoFar(BaseModel):
+    """What the last answer gave the page to send back."""
+
+    added: list[str] = []
+    exhausted: list[QuestionType] = []
+
+
+@router.post("/_ui/exams/{exam_id}/shortfall")
+async def fill(workspace: Here, exam_id: str, so_far: Annotated[SoFar, Form()]) -> dict[str, Any]:
+    filling = await off_loop(fill_one(workspace, exam_id, so_far.exhausted))
+    added = [*so_far.added, *filter(None, [filling.question_id])]
+    total = len(added) + filling.missing
+    return {
+        "so_far": SoFar(added=added, exhausted=filling.exhausted),
+        "is_over": filling.is_over,
+        "progress": _("Writing the missing questions: {done} of {total} added…", done=len(added), total=total),
+        "outcome": _outcome(filling, added),
+    }
+
+
+def _outcome(filling: Filling, added: list[str]) -> str:
+    counts = Counter(question.type for question in filling.exam.questions if question.id in added)
+    types = _(", ").join(_("{type} ({count})", type=_(TYPE_NAMES[name]), count=count) for name, count in counts.items())
+    said = [_("Added: {types}.", types=types) if counts else _("No question was added.")]
+    if not filling.missing:
+        return " ".join([*said, _("Nothing is missing now.")])
+    said.append(ngettext("{count} question is still missing.", "{count} questions are still missing.", filling.missing))
+    return " ".join([*said, filling.reason] if filling.is_over else said)
