@@ -117,8 +117,9 @@ def test_a_long_paragraph_folds_to_the_words_around_its_quote(site, filler):
 
 
 def test_the_shortfall_and_notices_show_until_they_are_dismissed(forces):
-    notes = "Still missing: Multiple choice (1). The material has no other list. Fill with other types No model solved"
-    assert notes in words_of(forces.page())
+    notes = words_of(forces.page().find_class("notes")[0])
+    assert notes.startswith("Still missing: Multiple choice (1). The material has no other list. Fill with other types")
+    assert "No model solved" in notes
     forces.post("/notices")
     assert forces.page().find_class("notes") == []
 
