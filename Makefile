@@ -14,8 +14,9 @@ TOUCH := $(RUN) -c "import pathlib, sys; pathlib.Path(sys.argv[1]).touch()"
 
 .PHONY: demo test lint setup-system test-system test-postgresql test-install fuzz
 
+# On a terminal, the first run offers to download the local model.
 demo: .venv/product
-	$(RUN) -m examsmith generate examples/weather.md --model builtin -o demo/exam.json -o demo/exam.md -o demo/exam.html
+	$(RUN) -m examsmith generate examples/weather.md --model auto -o demo/exam.json -o demo/exam.md -o demo/exam.html
 
 test: .venv/tools
 	$(RUN) -m pytest -m "not system and not install" --numprocesses auto --dist worksteal

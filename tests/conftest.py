@@ -41,6 +41,7 @@ def clean_machine(request, tmp_path, monkeypatch):
     for name in filter(_USERS_OWN.fullmatch, list(os.environ)):
         monkeypatch.delenv(name)
     monkeypatch.setenv("EXAMSMITH_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("EXAMSMITH_MODELS", str(tmp_path / "models"))
     monkeypatch.setenv("EXAMSMITH_OFFLINE", "1")
     monkeypatch.setenv("LANGUAGE", "en")
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")

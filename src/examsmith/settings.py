@@ -21,6 +21,8 @@ from examsmith.language.translation import _, marked
 __all__ = ["Settings", "load_settings"]
 
 BUILTIN = "builtin"
+LOCAL = "local"
+AUTO = "auto"
 
 _DOTENV = Path(".env")
 _COUNT = marked("a whole number, 1 or more")
@@ -47,12 +49,16 @@ class Settings(BaseSettings):
 
     model_config = SettingsConfigDict(extra="ignore", hide_input_in_errors=True, allow_inf_nan=False)
 
-    model: str = BUILTIN
+    model: str = AUTO
     checker_model: str | None = None
     concurrency: int | None = Field(default=None, ge=1, description=_COUNT)
     slots: int | None = Field(default=None, ge=0, le=1000, description=marked("a whole number from 0 to 1000"))
     home: Annotated[Path, AfterValidator(_expanded)] = Field(
         default_factory=lambda: platformdirs.user_data_path("examsmith", appauthor=False),
+        description=marked("a folder, with ~ only for a user who exists"),
+    )
+    models: Annotated[Path, AfterValidator(_expanded)] = Field(
+        default_factory=lambda: platformdirs.user_cache_path("examsmith", appauthor=False) / "models",
         description=marked("a folder, with ~ only for a user who exists"),
     )
     database_url: SecretStr | None = None

@@ -26,6 +26,7 @@ from examsmith.agents.toolkit import Toolkit
 from examsmith.errors import InputError
 from examsmith.language import _
 from examsmith.llm.chat import Chat
+from examsmith.llm.local.catalog import resolve_auto
 from examsmith.llm.providers import find_provider
 from examsmith.settings import BUILTIN, Settings, load_settings
 
@@ -177,7 +178,7 @@ def require_model(name: str) -> str:
     """Raises `InputError` where the settings name no chat model."""
     if name.strip().lower() in ("", BUILTIN):
         problem = _(
-            "An agent needs a chat model. Name one with --model or EXAMSMITH_MODEL, as PROVIDER:NAME"
+            "An agent needs a chat model. Name one with --model or EXAMSMITH_MODEL: local, or PROVIDER:NAME"
             " (for example ollama:qwen3), where PROVIDER is bedrock, anthropic, openai, dashscope or ollama."
         )
         raise InputError(problem, field="model")
@@ -185,7 +186,8 @@ def require_model(name: str) -> str:
 
 
 def _chat_named(name: str, settings: Settings) -> Chat:
-    return Chat(find_provider(require_model(name), settings))
+    resolved = resolve_auto(settings.model_copy(update={"model": name})).model
+    return Chat(find_provider(require_model(resolved), settings))
 
 
 def _as_content(prompt: Prompt) -> list[ContentBlock]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from examsmith.cli import options
+from examsmith.cli.download import offer_download
 from examsmith.cli.interrupting import run_interruptibly
 from examsmith.cli.saving import save_outputs
 from examsmith.cli.terminal import (
@@ -111,6 +112,8 @@ def generate(
         )
         check_outputs(outputs or (), request.sources)
         with open_workspace(settings) as workspace:
+            offer_download(workspace)
+        with open_workspace(settings) as workspace:
             has_writer = has_model(workspace)
         result = _run(seeded(request), settings, has_writer=has_writer)
         exam = result.exam
@@ -192,7 +195,7 @@ def _summarise(result: "Generated", *, has_writer: bool) -> None:
         name = _(TYPE_NAMES[short.type])
         say(_("Shortfall of {missing} ({type}): {reason}", missing=short.missing, type=name, reason=short.reason))
     if not has_writer:
-        say(_("To use a model, name one, as in --model ollama:qwen3."))
+        say(_("For more questions and tested keys, add --model local: a free model that runs on this computer."))
     passed = [check.name for question in exam.questions for check in question.checks if check.status == "passed"]
     say(
         _(

@@ -13,6 +13,7 @@ from examsmith.cli.backup import backup, restore
 from examsmith.cli.check import check
 from examsmith.cli.convert import convert
 from examsmith.cli.doctor import doctor
+from examsmith.cli.download import download
 from examsmith.cli.eval import app as evaluations
 from examsmith.cli.generate import generate
 from examsmith.cli.interview import interview
@@ -36,6 +37,7 @@ app = typer.Typer(
 )
 for command in (generate, read, search, check, convert, mark, serve, worker, interview, ask, mcp, backup, restore):
     app.command()(command)
+app.command()(download)
 app.command()(doctor)
 app.add_typer(evaluations, name="eval")
 

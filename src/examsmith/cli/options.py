@@ -19,7 +19,10 @@ Forms = Annotated[
 
 Model = Annotated[
     str | None,
-    Option(metavar="NAME", help="builtin, or PROVIDER:NAME with bedrock, anthropic, openai, dashscope or ollama."),
+    Option(
+        metavar="NAME",
+        help="local, builtin, or PROVIDER:NAME with bedrock, anthropic, openai, dashscope or ollama. [default: auto]",
+    ),
 ]
 Concurrency = Annotated[int | None, Option(metavar="N", help="Requests at once. [default: 12, fewer for ollama]")]
 Region = Annotated[str | None, Option(metavar="NAME", help="The provider's region.")]

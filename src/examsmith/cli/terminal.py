@@ -129,7 +129,7 @@ def progress_bars() -> Iterator[Callable[["Progress"], None] | None]:
     from examsmith.language import _
 
     labels = {
-        "download": _("Downloading the embedding model (once)"),
+        "download": _("Getting a model ready (once)"),
         "plan": _("Choosing what to ask"),
         "write": _("Writing and checking"),
         "check": _("Checking"),
@@ -143,7 +143,7 @@ def progress_bars() -> Iterator[Callable[["Progress"], None] | None]:
 
         def draw(now: "Progress") -> None:
             nonlocal task, stage
-            if now.stage != stage or not now.done:
+            if now.stage != stage or not now.done or (now.total or None) != bars.tasks[-1].total:
                 bars.remove_task(task)
                 task, stage = bars.add_task(labels[now.stage], total=now.total or None), now.stage
             bars.update(task, completed=now.done)

@@ -10,12 +10,13 @@ from pydantic import BaseModel
 from examsmith import tracing
 from examsmith.language import _
 from examsmith.llm.json_reply import UnreadableReplyError, read_reply
-from examsmith.llm.providers import Provider, find_provider
+from examsmith.llm.providers import Local, Provider, find_provider
 from examsmith.settings import Settings
 
 if TYPE_CHECKING:
     from strands.types.content import ContentBlock, Messages
 
+    from examsmith.llm.local.completions import Completions
     from examsmith.llm.retrying import RetryingModel
 
 __all__ = ["Chat", "UnreadableReplyError", "open_chat"]
@@ -34,10 +35,13 @@ class Chat:
         self.name = provider.name
         self.fingerprint = provider.fingerprint
         self.concurrency = provider.concurrency
+        self.is_local = isinstance(provider, Local)
+        """Small and slow: it is given short steps through `local`, where a capable model gets a whole task."""
         self._provider = provider
         # Requests may be made in the exam's language, but an error that stops the run is for whoever started it.
         self._as_opened = copy_context()
         self._model: RetryingModel | None = None
+        self._local: Completions | None = None
 
     def __repr__(self) -> str:
         return f"Chat({self.name!r})"
@@ -50,6 +54,16 @@ class Chat:
 
             self._model = self._as_opened.run(RetryingModel, self._provider)
         return self._model
+
+    @property
+    def local(self) -> "Completions":
+        """Verdicts and short completions, which only a model that `is_local` gives."""
+        assert isinstance(self._provider, Local)
+        if self._local is None:
+            from examsmith.llm.local.completions import Completions
+
+            self._local = Completions(self._provider)
+        return self._local
 
     async def ask(self, system: str, prompt: str, schema: type[Value], pictures: Sequence[Picture] = ()) -> Value:
         """The model's reply as an instance of `schema`. The prompt must itself describe the JSON that it wants.
@@ -72,8 +86,9 @@ class Chat:
     async def close(self) -> None:
         """A later request makes a new client, which may be on another event loop."""
         model, self._model = self._model, None
-        if model:
-            await model.close()
+        local, self._local = self._local, None
+        for client in filter(None, (model, local)):
+            await client.close()
 
 
 @asynccontextmanager

@@ -12,7 +12,7 @@ from strands.models.openai import OpenAIModel
 from examsmith.llm.failures import Failure
 from examsmith.llm.http import explain_body, explain_transport, http_client
 from examsmith.llm.openai_stream import regular_chunks
-from examsmith.llm.providers import OpenAICompatible
+from examsmith.llm.providers import Local, OpenAICompatible
 from examsmith.llm.schema import BOUNDS, strict_schema
 
 
@@ -54,6 +54,8 @@ class OpenAIConnection:
         if not request.get("tools"):
             request.pop("tools", None)
         request["messages"] = [_with_plain_text(message) for message in request["messages"]]
+        if isinstance(self._provider, Local) and self._provider.key:  # Both are new at each start of its server.
+            self._client.base_url, self._client.api_key = self._provider.endpoint, self._provider.key.get_secret_value()
         return regular_chunks(await self._client.chat.completions.create(**request))
 
 

@@ -1,6 +1,7 @@
 """Prompts as template files: one folder a language, and in each template a `system` and a `user` block."""
 
 import re
+import secrets
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,6 +21,12 @@ class Prompts:
         template = self._environment.get_template(f"{language}/{name}.jinja")
         system, user = ("".join(template.blocks[block](template.new_context(values))) for block in ("system", "user"))
         return system.strip(), user.strip()
+
+    def turns(self, name: str, language: LanguageCode, /, **values: object) -> list[str]:
+        """For a local model. `{{ turn }}` parts the system prompt, the turns, and the opening of the model's reply."""
+        mark = secrets.token_hex()
+        text = self._environment.get_template(f"{language}/{name}.jinja").render(values, turn=mark)
+        return [part.strip() for part in text.split(mark)]
 
     @cached_property
     def version(self) -> str:

@@ -11,10 +11,14 @@ from pydantic import SecretStr
 
 from examsmith.errors import InputError, ModelSetupError
 from examsmith.language import _
-from examsmith.settings import BUILTIN, Settings, variables_of
+from examsmith.llm.local.catalog import find_model
+from examsmith.settings import AUTO, BUILTIN, LOCAL, Settings, variables_of
 
 if TYPE_CHECKING:
     from examsmith.llm.connection import Connection
+
+_LOCAL_TEMPERATURE = 0.2
+_LOCAL_MAX_TOKENS = 2048
 
 
 class Provider(ABC):
@@ -45,6 +49,9 @@ class Provider(ABC):
     @abstractmethod
     def connect(self) -> "Connection":
         """Import the SDK and make its client."""
+
+    async def prepare(self) -> None:  # noqa: B027 - Only a server of our own needs starting.
+        """Called before each request."""
 
     def default_endpoint(self) -> str:
         return self.usual_endpoint
@@ -82,7 +89,8 @@ class Provider(ABC):
 
     def _is_main_provider(self) -> bool:
         """The endpoint and region are the writer's. Another provider's key must not be sent there."""
-        named = [name for name in (self.settings.model, self.settings.checker_model) if name and name != BUILTIN]
+        models = (self.settings.model, self.settings.checker_model)
+        named = [name for name in models if name and _split(name)[0] not in (AUTO, BUILTIN, LOCAL)]
         return not named or _split(named[0])[0] == self.label
 
     def _checked(self, endpoint: str) -> str:
@@ -203,6 +211,49 @@ class Ollama(OpenAICompatible):
         return _("Start it with `ollama serve`, or correct {variable}.", variable=self.endpoint_variable)
 
 
+class Local(OpenAICompatible):
+    """A model that we run ourselves. It has an address and a key only once `prepare` has started it."""
+
+    label = LOCAL
+    usual_timeout = 600
+
+    def __init__(self, model_id: str, settings: Settings) -> None:
+        from examsmith.llm.local.runtime import Runtime
+
+        self.model = find_model(model_id, settings)
+        self.runtime = Runtime(self.model, settings)
+        self.name = f"{LOCAL}:{self.model.name}"
+        self.model_id = self.model.name
+        self.settings = settings
+        # It uses every core for one request, and a second would only push the first one's prompt out of the cache.
+        self.concurrency = 1
+        self.timeout = settings.timeout or self.usual_timeout
+        self.endpoint, self.key = "http://127.0.0.1/v1", None
+
+    async def prepare(self) -> None:
+        server = await self.runtime.server()
+        self.endpoint, self.key = f"{server.address}/v1", SecretStr(server.key)
+
+    def parameters(self) -> dict[str, Any]:
+        # Unless told otherwise these models think first, for minutes, and a small one may never stop writing.
+        thinking = {"extra_body": {"chat_template_kwargs": {"enable_thinking": bool(self.settings.thinking)}}}
+        temperature = _LOCAL_TEMPERATURE if self.settings.temperature is None else self.settings.temperature
+        return {"temperature": temperature, "max_tokens": self.settings.max_tokens or _LOCAL_MAX_TOKENS, **thinking}
+
+    def key_remedy(self) -> str:
+        return self.server_remedy()
+
+    def name_remedy(self) -> str:
+        return self.server_remedy()
+
+    def server_remedy(self) -> str:
+        return _("Try again. If it goes on, read {log}.", log=self.runtime.log)
+
+    @property
+    def address(self) -> str:
+        return str(self.model.path)
+
+
 class Anthropic(Provider):
     label = "anthropic"
     key_field = "anthropic_api_key"
@@ -252,14 +303,21 @@ PROVIDERS: dict[str, type[Provider]] = {kind.label: kind for kind in (Anthropic,
 
 def find_provider(name: str, settings: Settings) -> Provider:
     label, model_id = _split(name)
+    if label == LOCAL:
+        return Local(model_id, settings)
     if label not in PROVIDERS or not model_id:
         message = _(
-            "{name!r} does not name a model. Write PROVIDER:NAME, where PROVIDER is one of {providers}.",
+            "{name!r} does not name a model. Write local, builtin or PROVIDER:NAME, where PROVIDER is one of "
+            "{providers}.",
             name=name,
             providers=", ".join(PROVIDERS),
         )
         raise InputError(message)
     return PROVIDERS[label](model_id, settings)
+
+
+def is_local(name: str) -> bool:
+    return _split(name)[0] == LOCAL
 
 
 def _split(name: str) -> tuple[str, str]:

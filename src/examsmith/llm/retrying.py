@@ -85,6 +85,7 @@ class RetryingModel(Model):
         schema_refused = False
         while True:
             begun = False
+            await self._provider.prepare()
             # The shared place first, since its line lets a person who waits go ahead of the jobs.
             async with shared_place(self._provider), self.throttle.turn() as ticket:
                 schema = reply_schema if self._takes_schemas and not schema_refused else None

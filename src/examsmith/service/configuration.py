@@ -9,9 +9,11 @@ from pydantic import BaseModel
 from examsmith.errors import ConflictError, InputError, ModelError, ModelSetupError
 from examsmith.language import _
 from examsmith.llm.chat import Chat
+from examsmith.llm.local.catalog import DEFAULT, SHORT_LIST
 from examsmith.llm.providers import PROVIDERS, Provider, find_provider
+from examsmith.service import local_models
 from examsmith.service.workspace import Workspace
-from examsmith.settings import BUILTIN, Settings, variables_of, with_saved
+from examsmith.settings import BUILTIN, LOCAL, Settings, variables_of, with_saved
 from examsmith.store.installation import load_saved, replace_saved
 
 # Long enough for a laptop to load a model.
@@ -48,11 +50,6 @@ def has_model(workspace: Workspace) -> bool:
     return workspace.settings.model != BUILTIN
 
 
-def has_chosen(workspace: Workspace) -> bool:
-    """Whether anyone has said which model to use, if only that there is to be none."""
-    return "model" in workspace.settings.model_fields_set
-
-
 def is_fixed(workspace: Workspace) -> bool:
     """Whether a flag or a variable names the model, and so wins over the page."""
     return "model" in workspace.given.model_fields_set
@@ -78,10 +75,27 @@ async def choose_model(workspace: Workspace, choice: ModelChoice) -> None:
     """Remember the choice, once the model has answered."""
     if is_fixed(workspace):
         raise ConflictError(_("EXAMSMITH_MODEL or --model names the model. Remove it to choose one here."))
+    if choice.provider == LOCAL:
+        await asyncio.to_thread(_choose_local, workspace, choice.name)
+        return
     saved = await asyncio.to_thread(_saved_with, workspace, choice)
     if choice.provider != BUILTIN:
         await try_model(with_saved(workspace.given, saved))
+    local_models.forget_download(workspace)
     await asyncio.to_thread(replace_saved, workspace.database, saved)
+
+
+def _choose_local(workspace: Workspace, listed: str) -> None:
+    """It is remembered once it has been downloaded and has answered, which the page follows."""
+    if (listed := listed or DEFAULT) not in SHORT_LIST:
+        raise InputError(_("Choose one of {providers}.", providers=", ".join(SHORT_LIST)), field="name")
+    name = f"{LOCAL}:{listed}"
+
+    def remember() -> None:
+        asyncio.run(try_model(with_saved(workspace.given, {"model": name})))
+        replace_saved(workspace.database, load_saved(workspace.database) | {"model": name})
+
+    local_models.start_download(workspace, name, remember)
 
 
 async def try_model(settings: Settings) -> None:
@@ -157,6 +171,8 @@ def _check_move(label: str, account: Account, place: str, key: str) -> None:
 
 def _for_the_page(message: str, provider: Provider) -> InputError:
     """A provider's own remedies name variables and flags, where the page has fields."""
+    if provider.label == LOCAL:
+        return InputError(message)
     is_ollama = provider.label == "ollama"
     remedies = {
         provider.key_remedy(): ("key", _("Check the key, and that it is for this address or region.")),

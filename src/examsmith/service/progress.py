@@ -8,7 +8,7 @@ from typing import Literal
 class Progress:
     stage: Literal["download", "plan", "write", "check"]
     done: int
-    """Bytes of the embedding model, or questions."""
+    """Bytes of a model, or questions."""
     total: int
     """0 for a stage that cannot tell."""
 

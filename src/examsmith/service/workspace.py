@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from weakref import WeakValueDictionary
 
+from examsmith.llm.local.catalog import resolve_auto
 from examsmith.material.embedding import Embedder, open_embedder
 from examsmith.service.progress import Progress
-from examsmith.settings import Settings, load_settings, with_saved
+from examsmith.settings import AUTO, Settings, load_settings, with_saved
 from examsmith.store.caches import VectorCache
 from examsmith.store.database import Database
 from examsmith.store.installation import load_saved
@@ -34,6 +35,21 @@ class Workspace:
 
     @cached_property
     def settings(self) -> Settings:
+        """With `auto` replaced by the model that it stands for."""
+        return resolve_auto(self._chosen)
+
+    @property
+    def is_auto(self) -> bool:
+        """Whether the model is left to Examsmith."""
+        return self._chosen.model == AUTO
+
+    @property
+    def has_chosen(self) -> bool:
+        """Whether anyone has said which model to use, if only that there is to be none."""
+        return "model" in self._chosen.model_fields_set
+
+    @cached_property
+    def _chosen(self) -> Settings:
         return with_saved(self.given, load_saved(self.database))
 
     def preload_embedder(self) -> None:

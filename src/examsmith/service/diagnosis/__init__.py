@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from examsmith.errors import ExamsmithError
 from examsmith.language import _
+from examsmith.llm.local.catalog import resolve_auto
 from examsmith.service.diagnosis.downloads import check_downloads
 from examsmith.service.diagnosis.finding import Finding, Subject, Verdict
 from examsmith.service.diagnosis.models import check_model
@@ -37,7 +38,7 @@ def _under(given: Settings) -> Iterator[Finding]:
             "model", "skipped", _("A model that was chosen on the settings page is known only to the database.")
         )
     else:
-        yield _found("model", lambda: check_model(settings.model, settings))
+        yield _found("model", lambda: check_model(resolve_auto(settings).model, settings))
     if (checker := settings.checker_model) and checker != settings.model:
         yield _found("checker_model", lambda: check_model(checker, settings))
     yield _found("downloads", lambda: check_downloads(settings))

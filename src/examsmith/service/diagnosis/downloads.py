@@ -1,4 +1,4 @@
-"""The embedding model, which is all that Examsmith ever downloads."""
+"""Whether the embedding model is there, or can be downloaded."""
 
 from pathlib import Path
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from examsmith.language import _
 from examsmith.llm.chat import Chat
-from examsmith.llm.providers import find_provider
+from examsmith.llm.providers import Local, find_provider
 from examsmith.service.diagnosis.finding import Verdict
 from examsmith.settings import BUILTIN, Settings
 
@@ -24,10 +24,12 @@ def check_model(name: str, settings: Settings) -> Verdict:
     """Asks for a few tokens of JSON, which is the kind of reply that writing needs."""
     if name == BUILTIN:
         return "passed", _(
-            "builtin, which needs no key. For deeper questions, name a model on the settings page or in "
-            "EXAMSMITH_MODEL."
+            "builtin, which needs no key. For more questions and tested keys, run `examsmith download`, or name a "
+            "model on the settings page or in EXAMSMITH_MODEL."
         )
     provider = find_provider(name, settings.model_copy(update={"retry_wait": _RETRY_WAIT}))
+    if isinstance(provider, Local) and not provider.model.path.exists():
+        return "warned", _("{model} is not downloaded yet. Run `examsmith download`.", model=provider.name)
     patience = settings.timeout or _PATIENCE_SECONDS
     facts = {"model": provider.name, "address": provider.address}
     try:

@@ -8,7 +8,6 @@ from fastapi.responses import RedirectResponse
 from examsmith.errors import ConflictError
 from examsmith.language import LanguageCode, _
 from examsmith.material.source_file import SourceFile
-from examsmith.service.configuration import has_chosen
 from examsmith.service.exams import LONGEST_TITLE, delete_exam, list_exams, start_exam
 from examsmith.service.importing import import_quiz
 from examsmith.service.jobs import unfinished_jobs
@@ -30,7 +29,7 @@ def exams_page(
 ) -> Response:
     query = q.strip()
     found, jobs = list_exams(workspace, query, page), unfinished_jobs(workspace)
-    if not (found.total or query or jobs or has_chosen(workspace)):
+    if not (found.total or query or jobs or workspace.has_chosen):
         return RedirectResponse("/welcome", 303)
     given = publication_states(workspace, [exam.id for exam in found.exams])
     return render(request, "exams/list.html", found=found, query=query, jobs=jobs, given=given, longest=LONGEST_TITLE)

@@ -7,9 +7,11 @@ from fastapi import APIRouter, Form, Request, Response
 
 from examsmith import __version__
 from examsmith.language import _
-from examsmith.service import configuration
+from examsmith.llm.local.catalog import gigabytes
+from examsmith.service import configuration, local_models
 from examsmith.service.configuration import ModelChoice
 from examsmith.service.workspace import Workspace
+from examsmith.settings import LOCAL
 from examsmith.web.shell.pages import go_to, render
 from examsmith.web.shell.workspace import Here
 
@@ -39,6 +41,8 @@ async def choose(
     first: Annotated[bool, Form()] = False,
 ) -> Response:
     await configuration.choose_model(workspace, ModelChoice(provider, name, place, key))
+    if provider == LOCAL:
+        return go_to(request, "/welcome" if first else "/settings")
     return go_to(request, "/new" if first else "/settings?saved=1")
 
 
@@ -56,6 +60,7 @@ def forget(request: Request, workspace: Here, provider: Text) -> Response:
 
 
 def _page(request: Request, workspace: Workspace, *, is_first: bool, was_saved: bool = False) -> Response:
+    listed = local_models.short_list(workspace.settings)
     return render(
         request,
         "settings/page.html",
@@ -65,6 +70,11 @@ def _page(request: Request, workspace: Workspace, *, is_first: bool, was_saved: 
         has_model=configuration.has_model(workspace),
         is_fixed=configuration.is_fixed(workspace),
         accounts=configuration.accounts(workspace),
+        local_models=listed,
+        recommends_local=local_models.fits_in_memory(listed[0]),
+        is_auto=workspace.is_auto,
+        download=local_models.current_download(workspace),
+        gigabytes=gigabytes,
         database=workspace.database.name,
         version=__version__,
     )

@@ -1,4 +1,8 @@
-// Shows the form of the chosen provider.
+// Shows the form of the chosen provider, and follows a download.
+
+import { refresh } from "/static/publishing/refreshing.js";
+
+const POLL_MS = 1000;
 
 const provider = document.getElementById("provider");
 
@@ -13,3 +17,11 @@ if (provider) {
   document.addEventListener("change", show);
   show();
 }
+
+async function followDownload() {
+  await refresh(["download"], (old, next) => !old.isEqualNode(next));
+  if (document.querySelector("#download[data-under-way]")) setTimeout(followDownload, POLL_MS);
+  else location.reload();
+}
+
+if (document.querySelector("#download[data-under-way]")) setTimeout(followDownload, POLL_MS);
