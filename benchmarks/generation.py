@@ -16,7 +16,8 @@ from tests.support.writer import SoundModel
 
 DELAY = 2.0
 QUESTIONS = 10
-CALLS, MOST_DELAYS = 20, 2.5
+# One call plans, and then each question is written and solved.
+CALLS, MOST_DELAYS = 1 + 2 * QUESTIONS, 3.5
 CHAPTER = Path("chapters", "en_psychology_memory.md")
 
 

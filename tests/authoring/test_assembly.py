@@ -3,7 +3,16 @@ from collections import Counter
 
 import pytest
 
-from tests.support.generating import CHINESE, generate, options, requests_to, scripted_model, statuses, writing
+from tests.support.generating import (
+    CHINESE,
+    after_planning,
+    generate,
+    options,
+    requests_to,
+    scripted_model,
+    statuses,
+    writing,
+)
 from tests.support.writer import SoundModel, tagged, type_of
 
 INVENTING = writing(lambda reply, _request: reply | {"quote": "Granite is made by patient gnomes."})
@@ -12,7 +21,7 @@ INVENTING = writing(lambda reply, _request: reply | {"quote": "Granite is made b
 def test_after_two_rewrites_the_builtin_writer_takes_the_slot_under_its_own_name():
     with scripted_model(INVENTING) as server:
         result = generate("--types", "single_choice:2")
-    assert (result.status, len(server.requests), result.json["shortfall"]) == (3, 6, [])
+    assert (result.status, len(server.requests), result.json["shortfall"]) == (3, 1 + 6, [])
     labels = [(question["writer"], statuses(question)["blind_solve"]) for question in result.json["questions"]]
     assert labels == [("builtin", "skipped")] * 2
     [notice] = result.json["notices"]
@@ -29,7 +38,7 @@ def test_a_notice_names_the_question_by_its_place_in_the_finished_exam():
 
 
 def test_a_substitute_is_never_cached_as_the_models_work():
-    with scripted_model([INVENTING] * 3 + [SoundModel()]):
+    with scripted_model([INVENTING] * 4 + [SoundModel()]):
         first, second = (generate("--types", "single_choice:1") for _run in range(2))
     assert [run.json["questions"][0]["writer"] for run in (first, second)] == ["builtin", "openai:scripted"]
     assert (first.status, second.status) == (3, 0)
@@ -46,10 +55,10 @@ def test_the_builtin_writer_does_not_stand_in_across_languages():
     [("numeric", {"stem": "", "value": None}), ("true_false", {"stem": None}), ("fill_blank", {"stem": ""})],
 )
 def test_a_model_that_finds_nothing_to_ask_is_given_another_fact(question_type, declined):
-    with scripted_model([declined | {"explanation": "Nothing here."}, SoundModel()]) as server:
+    with scripted_model(after_planning(declined | {"explanation": "Nothing here."}, SoundModel())) as server:
         result = generate("--types", f"{question_type}:1")
     assert len({tagged(request, "point") for request in requests_to("write", server)}) == 2
-    assert (result.status, len(server.requests)) == (0, 3)
+    assert (result.status, len(server.requests)) == (0, 4)
 
 
 def test_a_duplicate_is_dropped_and_its_slot_is_filled_again():
@@ -57,7 +66,7 @@ def test_a_duplicate_is_dropped_and_its_slot_is_filled_again():
     same = {"stem": "Which rock floats on water?", "options": options("pumice", "slate", "flint")}
     model.remember(same)
     repeating = writing(lambda reply, _request: reply | same)
-    with scripted_model([repeating] * 4 + [model]) as server:
+    with scripted_model([repeating] * 5 + [model]) as server:
         result = generate("--types", "single_choice:2", "--concurrency", 1)
     assert len({question["stem"] for question in result.json["questions"]}) == 2
     assert (result.status, len(requests_to("write", server))) == (0, 3)

@@ -73,13 +73,13 @@ def test_a_fresh_exam_can_be_had_again_by_the_seed_that_it_names():
     with scripted_model() as server:
         fresh = generate(*ONE, "--fresh")
         seed = re.search(r"with seed (\d+)", fresh.stderr)[1]
-        assert (generate(*ONE, "--seed", seed).stdout, len(server.requests)) == (fresh.stdout, 2)
+        assert (generate(*ONE, "--seed", seed).stdout, len(server.requests)) == (fresh.stdout, 3)
         generate(*ONE, "--seed", seed, "--fresh")
     assert seed != "0"
-    assert len(server.requests) == 4
+    assert len(server.requests) == 6
 
 
-@pytest.mark.parametrize(("days", "calls"), [(29.9, 2), (30.1, 4)])
+@pytest.mark.parametrize(("days", "calls"), [(29.9, 3), (30.1, 6)])
 def test_a_question_is_kept_for_thirty_days(days, calls):
     with scripted_model() as server:
         generate(*ONE)

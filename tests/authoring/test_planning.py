@@ -49,9 +49,9 @@ def test_each_row_of_a_table_is_a_fact():
     assert (result.status, sorted(facts(server))) == (0, sorted(rows))
 
 
-def test_a_calculation_is_given_a_law():
+def test_code_gives_a_calculation_a_law():
     law = "Density is given by $d = m / V$ for any solid."
-    with scripted_model() as server:
+    with scripted_model([{"points": []}, SoundModel()]) as server:
         generate("-n", 1, "--types", "numeric", material=ENGLISH.replace("Marble", f"{law} Marble"))
     assert facts(server) == [law]
 

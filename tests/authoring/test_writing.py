@@ -7,6 +7,7 @@ from tests.support.generating import (
     ALL_TYPES,
     CHINESE,
     ENGLISH,
+    after_planning,
     generate,
     options,
     requests_to,
@@ -34,7 +35,7 @@ def always(changes):
 def test_every_type_is_written_and_goes_through_the_six_checks(material, language):
     with scripted_model() as server:
         result = generate("-n", 6, "--types", ALL_TYPES, material=material)
-    assert (result.status, result.json["language"], len(server.requests)) == (0, language, 13)
+    assert (result.status, result.json["language"], len(server.requests)) == (0, language, 14)
     assert [question["type"] for question in result.json["questions"]] == ALL_TYPES.split(",")
     for question in result.json["questions"]:
         checks = statuses(question)
@@ -58,7 +59,7 @@ def test_every_option_reaches_the_planner_and_the_writer(language, material):
     with scripted_model() as server:
         generate(*ONE, "--language", language, *(f"{flag}={text}" for flag, text in asked.items()), material=material)
     requests = requests_to("plan", server) + requests_to("write", server)
-    assert len(requests) == (1 if material else 2)
+    assert len(requests) == 2
     assert all(text in request.prompt for request in requests for text in asked.values())
 
 
@@ -66,8 +67,14 @@ def test_every_option_reaches_the_planner_and_the_writer(language, material):
 def test_difficulty_is_asked_for_as_a_skill(level, skill):
     with scripted_model() as server:
         [question] = generate(*ONE, "--difficulty", level).json["questions"]
-    assert f"Test {skill}" in server.requests[0].prompt
+    assert f"Test {skill}" in server.requests[1].prompt
     assert question["difficulty"] == level.lower()
+
+
+def test_a_heading_that_names_no_subject_is_not_a_topic():
+    with scripted_model():
+        [question] = generate(*ONE, material=f"# Rocks\n\n## Learning Objectives\n\n{BASALT}").json["questions"]
+    assert question["topic"] == "Rocks"
 
 
 def test_material_cannot_close_the_tag_that_marks_it_as_data():
@@ -107,16 +114,16 @@ def test_the_solver_sees_no_key_explanation_or_feedback():
 def test_a_faulty_question_is_rewritten_with_the_reason_and_never_solved(question_type, fault, reason):
     with scripted_model(at_first(fault)) as server:
         result = generate("--types", f"{question_type}:1")
-    assert list(map(task_of, server.requests))[:3] == ["write", "write", "solve"]
-    assert reason in tagged(server.requests[1], "reason")
-    assert json.loads(tagged(server.requests[1], "rejected")).keys() >= fault.keys()
+    assert list(map(task_of, server.requests))[:4] == ["plan", "write", "write", "solve"]
+    assert reason in tagged(server.requests[2], "reason")
+    assert json.loads(tagged(server.requests[2], "rejected")).keys() >= fault.keys()
     assert (result.status, result.json["questions"][0]["writer"]) == (0, "openai:scripted")
 
 
 def test_a_chinese_rewrite_gives_its_reason_in_chinese():
     with scripted_model(at_first({"explanation": ""})) as server:
         generate(*ONE, material=CHINESE)
-    assert "缺少解析" in tagged(server.requests[1], "reason")
+    assert "缺少解析" in tagged(server.requests[2], "reason")
 
 
 @pytest.mark.parametrize(
@@ -130,7 +137,7 @@ def test_a_chinese_rewrite_gives_its_reason_in_chinese():
 )
 def test_a_solver_that_disagrees_causes_a_rewrite(question_type, disagreement, reason):
     model = SoundModel()
-    with scripted_model([model, disagreement, model]) as server:
+    with scripted_model(after_planning(model, disagreement, model)) as server:
         result = generate("--types", f"{question_type}:1")
     assert reason in tagged(requests_to("write", server)[1], "reason")
     assert result.status == 0
@@ -140,7 +147,7 @@ def test_a_solver_that_disagrees_causes_a_rewrite(question_type, disagreement, r
 def test_options_that_differ_in_case_or_position_are_different(texts):
     with scripted_model(always({"options": options(*texts)})) as server:
         result = generate(*ONE)
-    assert (result.status, len(server.requests)) == (0, 2)
+    assert (result.status, len(server.requests)) == (0, 3)
 
 
 @pytest.mark.parametrize(
@@ -157,14 +164,14 @@ def test_letters_are_taken_off_options_only_when_they_are_labels(written, kept):
         lines = tagged(request, "options").splitlines()
         return {"rulings": [{"option": line[0], "correct": written[0].endswith(line[3:])} for line in lines]}
 
-    with scripted_model([reply | {"options": options(*written)}, solve]):
+    with scripted_model(after_planning(reply | {"options": options(*written)}, solve)):
         [question] = generate(*ONE, "--section", "Rocks").json["questions"]
     assert {option["text"] for option in question["options"]} == kept
 
 
 def test_an_escaped_blank_and_an_empty_alternative_are_mended():
     reply = {"quote": "Basalt forms when runny lava cools", "stem": r"Basalt is cooled \_\_\_\_.", "explanation": "-"}
-    with scripted_model([reply | {"blanks": [{"accept": ["lava", " ", "lava"]}]}, {"answers": ["Lava"]}]):
+    with scripted_model(after_planning(reply | {"blanks": [{"accept": ["lava", " ", "lava"]}]}, {"answers": ["Lava"]})):
         [question] = generate("--types", "fill_blank:1", "--section", "Rocks").json["questions"]
     assert (question["stem"], question["blanks"][0]["accept"]) == ("Basalt is cooled ____.", ["lava"])
 
@@ -177,6 +184,49 @@ def test_sentences_quoted_together_that_stand_apart_become_a_quote_each():
     with scripted_model(always({"quote": " ".join(quotes)})):
         [question] = generate(*ONE, "--section", "Rocks").json["questions"]
     assert [evidence["quote"] for evidence in question["evidence"]] == quotes
+
+
+BASALT = "Basalt forms when runny lava cools quickly at the surface."
+PUMICE = "Pumice floats because trapped gas leaves countless holes."
+
+
+def two_keys(question_type, first, second, quote=""):
+    """A question with the keys basalt and pumice, and these quotes for them."""
+    quotes = {"basalt": first, "pumice": second}
+    if question_type == "fill_blank":
+        blanks = [{"accept": [key], "quote": text} for key, text in quotes.items()]
+        return {"quote": quote, "stem": "Lava hardens into ____, and the stone that floats is ____.", "blanks": blanks}
+    texts = [*quotes, "slate", "chalk"]
+    options = [{"text": key, "correct": key in quotes, "feedback": "-", "quote": quotes.get(key, "")} for key in texts]
+    return {"quote": quote, "stem": "Which rocks come from volcanoes?", "options": options}
+
+
+@pytest.mark.parametrize("question_type", ["multiple_choice", "fill_blank"])
+@pytest.mark.parametrize(
+    ("quotes", "reason"),
+    [
+        ((BASALT, ""), 'The key "pumice" has no quote'),
+        (("", "", BASALT), 'The key "pumice" has no quote'),
+        ((BASALT, INVENTED["quote"]), "not in the source"),
+        ((BASALT, "lava"), "too short"),
+    ],
+)
+def test_each_key_needs_a_quote_that_is_found(question_type, quotes, reason):
+    def change(reply, request):
+        return reply | two_keys(question_type, *((BASALT, PUMICE) if tagged(request, "reason") else quotes))
+
+    with scripted_model(writing(change)) as server:
+        [question] = generate("--types", f"{question_type}:1", "--section", "Rocks").json["questions"]
+    assert reason in tagged(requests_to("write", server)[1], "reason")
+    assert '"basalt" has no' not in tagged(requests_to("write", server)[1], "reason")
+    assert [(item["quote"], item["locator"]) for item in question["evidence"]] == [(BASALT, "Rocks"), (PUMICE, "Rocks")]
+    assert not any("quote" in part for part in question.get("options") or question["blanks"])
+
+
+def test_a_sentence_that_is_quoted_for_two_keys_is_shown_once():
+    with scripted_model(always(two_keys("multiple_choice", BASALT, "runny lava cools quickly", BASALT))):
+        [question] = generate("--types", "multiple_choice:1", "--section", "Rocks").json["questions"]
+    assert [item["quote"] for item in question["evidence"]] == [BASALT]
 
 
 @pytest.mark.parametrize(
@@ -194,23 +244,23 @@ def test_untidy_json_is_read_without_asking_again(dress):
     script = writing(lambda reply, _request: dress(json.dumps(reply | {"explanation": explanation})))
     with scripted_model(script) as server:
         [question] = generate(*ONE).json["questions"]
-    assert (question["explanation"], len(server.requests)) == (explanation, 2)
+    assert (question["explanation"], len(server.requests)) == (explanation, 3)
 
 
 @pytest.mark.parametrize(
     ("first", "reason"), [('{"stem": "Which rock', "cut short"), ("I cannot help with that.", "cannot help")]
 )
 def test_a_reply_that_is_cut_short_or_refuses_is_asked_for_again(first, reason):
-    with scripted_model([first, SoundModel()]) as server:
+    with scripted_model(after_planning(first, SoundModel())) as server:
         result = generate(*ONE)
-    assert reason in server.requests[1].messages[-1]["text"]
+    assert reason in server.requests[2].messages[-1]["text"]
     assert result.status == 0
 
 
 def test_a_model_that_never_gives_json_costs_three_calls_a_question():
-    with scripted_model("Here is a lovely poem.") as server:
+    with scripted_model(after_planning("Here is a lovely poem.")) as server:
         result = generate(*ONE)
-    assert (result.status, len(server.requests)) == (3, 3)
+    assert (result.status, len(server.requests)) == (3, 1 + 3)
 
 
 def test_one_slots_failure_spares_the_others():
@@ -232,7 +282,7 @@ def test_another_model_can_do_the_blind_solve():
     with scripted_model(model) as writer, scripted_model(model, "anthropic", setting="UNUSED") as checker:
         result = generate("-n", 3, "--checker-model", "anthropic:strict")
     assert result.status == 0
-    assert list(map(task_of, writer.requests)) == ["write"] * 3
+    assert list(map(task_of, writer.requests)) == ["plan"] + ["write"] * 3
     assert [(task_of(request), request.model) for request in checker.requests] == [("solve", "strict")] * 3
 
 

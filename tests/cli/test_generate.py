@@ -7,7 +7,7 @@ import pytest
 from examsmith.language.folding import HAN
 from examsmith.service import load_exam
 from tests.support.command import examsmith
-from tests.support.generating import CHINESE, ENGLISH, generate, saved, scripted_model, statuses
+from tests.support.generating import CHINESE, ENGLISH, after_planning, generate, saved, scripted_model, statuses
 from tests.support.provider import PROVIDERS, Reply, ScriptedProvider, together
 from tests.support.writer import SoundModel
 
@@ -24,7 +24,7 @@ def test_each_provider_writes_an_exam_through_429_500_a_cut_stream_and_bad_json(
     with scripted_model([*troubles, SoundModel()], provider):
         result = generate("-n", 3)
     assert (result.status, [item["writer"] for item in result.json["questions"]]) == (0, [f"{provider}:scripted"] * 3)
-    assert "Model calls: 10. Retries: 4. Tokens: 700 in, 140 out." in result.stderr
+    assert "Model calls: 11. Retries: 4. Tokens: 800 in, 160 out." in result.stderr
 
 
 def test_a_server_that_refuses_schemas_still_writes_an_exam():
@@ -46,7 +46,7 @@ def test_the_models_flags_reach_the_server():
 
 @pytest.mark.parametrize(("flags", "most"), [((), 12), (("--concurrency", 3), 3)])
 def test_slots_run_at_once_up_to_the_concurrency(flags, most):
-    with scripted_model(together(most, SoundModel())) as server:
+    with scripted_model(after_planning(*together(most, SoundModel()))) as server:
         generate("-n", 14, *flags)
     assert server.most_at_once == most
 
@@ -60,12 +60,12 @@ def test_slots_run_at_once_up_to_the_concurrency(flags, most):
     ],
 )
 def test_an_error_that_would_sink_every_slot_stops_the_run_with_no_fallback(refusal, remedy):
-    with scripted_model([refusal, Reply(stall=60)]) as server:
+    with scripted_model(after_planning(refusal, Reply(stall=60))) as server:
         result = generate("--concurrency", 2)
-        assert [request for request in server.requests if request.replied_at] == server.requests[:1]
+        assert [request for request in server.requests if request.replied_at] == server.requests[:2]
     assert (result.status, result.stdout, result.stderr.count("\n")) == (1, "", 1)
     assert remedy in result.stderr
-    assert len(server.requests) <= 3
+    assert len(server.requests) <= 4
     assert not Path("exam.json").exists()
 
 

@@ -70,7 +70,7 @@ def test_after_ctrl_c_a_rerun_pays_only_for_what_is_missing(provider, flags):
         waiting.set()
         return Reply(stall=600)
 
-    with scripted_model([model] * 4 + [hang, model], provider) as server:
+    with scripted_model([model] * 5 + [hang, model], provider) as server:
         process = start_examsmith("generate", saved(), "-n", 3, "--concurrency", 1, *flags)
         assert waiting.wait(60)
         process.send_signal(signal.SIGINT)
@@ -78,7 +78,7 @@ def test_after_ctrl_c_a_rerun_pays_only_for_what_is_missing(provider, flags):
         rerun = generate("-n", 3, *re.findall(r"(?<=again with )--seed|(?<=--seed )\d+", stderr))
     assert (status, stdout, stderr.count("\n")) == (130, "", 1)
     assert "Finished questions are kept" in stderr
-    assert (rerun.status, len(server.requests)) == (0, 5 + 2)
+    assert (rerun.status, len(server.requests)) == (0, 6 + 2)
 
 
 @posix_only

@@ -53,7 +53,7 @@ def test_a_killed_server_finishes_the_exam_without_paying_again_and_ctrl_c_is_cl
 
     assert (len(exam["questions"]), exam["shortfall"]) == (6, [])
     assert list(asked.values()) == [1, 1, 1, 2, 1, 1]
-    assert (report["status"], report["model_calls"], report["input_tokens"]) == ("completed", 12, 12 * INPUT_TOKENS)
+    assert (report["status"], report["model_calls"], report["input_tokens"]) == ("completed", 13, 13 * INPUT_TOKENS)
     assert "Only this computer" in log
     assert "Stopped." in log
     assert not [word for word in ("Traceback", "ERROR", "WARNING", TOKEN) if word in log], log

@@ -95,7 +95,7 @@ def test_jobs_share_the_providers_limit_and_each_has_its_own_true_totals():
         eventually(lambda: not dbos_rows(workspace))
     assert [len(exam["questions"]) for exam in exams] == [5, 2]
     assert provider.most_at_once <= 2
-    assert [report["model_calls"] for report in reports] == [10, 4]
+    assert [report["model_calls"] for report in reports] == [1 + 10, 1 + 4]
     assert sum(report["input_tokens"] for report in reports) == INPUT_TOKENS * len(provider.requests)
     assert {name: use["total"] for name, use in reports[1]["tool_distribution"].items()} == {
         "read": 1,
@@ -157,7 +157,7 @@ def test_a_worker_smaller_than_another_hands_back_what_it_has_no_slot_for():
         check_in(workspace.database, "larger", 8, [])
         with server_thread(workspace) as server:
             exam = server.outcome(server.order(text=ENGLISH, types="single_choice:3")["exam_id"]).json()
-    assert (len(exam["questions"]), len(provider.requests), provider.most_at_once) == (3, 6, 1)
+    assert (len(exam["questions"]), len(provider.requests), provider.most_at_once) == (3, 1 + 6, 1)
 
 
 def test_a_server_without_slots_leaves_an_exam_waiting_and_its_pages_say_so():

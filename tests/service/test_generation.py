@@ -14,7 +14,7 @@ from examsmith.store.documents import load_document
 from examsmith.store.exams import load_exam
 from examsmith.store.traces import load_spans
 from tests.support.embedding import write_tiny_model
-from tests.support.generating import ENGLISH, saved, scripted_model, writing
+from tests.support.generating import ENGLISH, after_planning, saved, scripted_model, writing
 from tests.support.llama import llama_server
 from tests.support.provider import Reply
 from tests.support.writer import tagged
@@ -87,7 +87,7 @@ def test_a_run_that_writes_nothing_is_traced_as_failed():
 
 
 def test_a_fatal_error_fails_its_step_and_cancels_the_rest():
-    with scripted_model([Reply(status=401, error="No"), Reply(stall=60)]), pytest.raises(ModelSetupError):
+    with scripted_model(after_planning(Reply(status=401, error="No"), Reply(stall=60))), pytest.raises(ModelSetupError):
         run(text=ENGLISH, count=3)
     with closing(open_database(load_settings())) as database, database.reading() as connection:
         query = "SELECT status FROM spans WHERE name = 'generate' OR name LIKE 'question%'"

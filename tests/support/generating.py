@@ -85,6 +85,11 @@ def scripted_model(script=None, provider="openai", *, setting="EXAMSMITH_MODEL",
         yield server
 
 
+def after_planning(*script):
+    """A script whose first reply is a sound plan."""
+    return [SoundModel(), *script]
+
+
 def requests_to(task, server):
     return [request for request in server.requests if task_of(request) == task]
 

@@ -6,6 +6,7 @@ Its questions are mechanical. They pass the checks, and say nothing of what a mo
 import hashlib
 import re
 import threading
+from itertools import cycle
 
 from examsmith.language import detect
 from examsmith.language.folding import HAN
@@ -64,6 +65,8 @@ class SoundModel:
         self._keys[question["stem"]] = question
 
     def _plan(self, request):
+        if tagged(request, "material"):
+            return {"points": _main_ideas(request)}
         topics = tagged(request, "topics").splitlines()
         count = int(re.search(r"(?:topics into|分解为) (\d+)", request.prompt)[1])
         points = [(topics[number % len(topics)], number) for number in range(count)]
@@ -74,7 +77,10 @@ class SoundModel:
         language, fact = _language_of(request), tagged(request, "point")
         sentence = _restated(fact, language)
         reply = _question(type_of(request), sentence, self._key_words(sentence), _WORDING[language], request.prompt)
-        reply |= {"quote": fact if tagged(request, "passage") else "", "explanation": _WORDING[language]["why"]}
+        quote = (tagged(request, "sentences") or fact) if tagged(request, "passage") else ""
+        reply |= {"quote": quote, "explanation": _WORDING[language]["why"]}
+        if type_of(request) == "multiple_choice":
+            reply["options"] = [one | {"quote": quote if one["correct"] else ""} for one in reply["options"]]
         self.remember(reply)
         return reply
 
@@ -106,8 +112,8 @@ class SoundModel:
 
 def task_of(request):
     """Which of the prompts this is: plan, write, solve or compare."""
-    tags = {"plan": "topics", "write": "point", "compare": "key", "solve": "question"}
-    return next(task for task, tag in tags.items() if tagged(request, tag))
+    tasks = {"topics": "plan", "material": "plan", "point": "write", "key": "compare", "question": "solve"}
+    return next(task for tag, task in tasks.items() if tagged(request, tag))
 
 
 def type_of(request):
@@ -119,6 +125,38 @@ def tagged(request, tag):
     """The text that the prompt marks with this tag, or nothing."""
     found = re.search(f"^<{tag}>\n(.*?)\n</{tag}>$", request.prompt, re.DOTALL | re.MULTILINE)
     return found[1] if found else ""
+
+
+def numbered(request):
+    """The sentences that a request to plan shows, by their numbers."""
+    lines = re.findall(r"^\[(\d+)\] (.*)$", tagged(request, "material"), re.MULTILINE)
+    return {int(number): text for number, text in lines}
+
+
+def _main_ideas(request):
+    """The plainest sentence of each stretch, with the types and levels in the totals asked for. The rest are spares."""
+    sentences = numbered(request)
+
+    def wanted(name):
+        totals = re.findall(rf'^- "{name}": "(.*)" × (\d+)', request.prompt, re.MULTILINE)
+        return [value for value, total in totals for _one in range(int(total))]
+
+    def spread(numbers, count):
+        runs = (numbers[len(numbers) * n // count : len(numbers) * (n + 1) // count] for n in range(count))
+        return [max(run, key=lambda number: _plainness(sentences[number])) for run in runs if run]
+
+    types, levels = wanted("type"), wanted("level")
+    main = spread(list(sentences), len(types))
+    spares = spread([number for number in sentences if number not in main], len(types) + 2)
+    return [
+        {"sentences": [number], "point": sentences[number], "type": name, "level": level}
+        for number, name, level in zip(main + spares, cycle(types), cycle(levels))
+    ]
+
+
+def _plainness(sentence):
+    """The mechanical writer does best with long prose, short of code, tables and what the prompt has clipped."""
+    return not re.search(r"[`|$…]", sentence), len(sentence)
 
 
 def _language_of(request):

@@ -83,6 +83,79 @@ def test_a_repeat_is_rejected_and_a_leak_into_an_older_question_is_a_warning(too
     assert [(one["slot"], "slot 2 gives away" in one["warning"]) for one in review["warnings"]] == [(1, True)]
 
 
+THUNDER = "Thunder comes from air that lightning has expanded violently."
+BASALT = "Basalt forms when runny lava cools quickly at the surface."
+OWN = [
+    {"point": "Dew needs calm, clear nights.", "quote": DEW, "type": "fill_blank", "difficulty": "hard", "marks": 2.5},
+    {"point": "Lightning causes thunder.", "quote": f"{THUNDER} {BASALT}", "type": "true_false", "difficulty": "hard"},
+]
+
+
+def test_an_assistant_chooses_its_own_points_types_levels_and_marks(tools):
+    plan = Plan(tools, points=OWN)
+    assert [(one["point"], one["type"], one["difficulty"]) for one in plan.slots] == [
+        (one["point"], one["type"], "hard") for one in OWN
+    ]
+    read = [
+        plan.result["passages"][name]["text"] for name in (plan.slots[1]["passage_id"], *plan.slots[1]["read_with"])
+    ]
+    assert [any(quote in text for text in read) for quote in (THUNDER, BASALT)] == [True, True]
+    claim = {"slot": 2, "quote": THUNDER, "stem": "Clouds that collide make thunder.", "explanation": "-"}
+    plan.submit(blank(1, "On clear nights, grass gathers ____.", "dew"), claim | {"is_true": False})
+    with open_workspace(None) as workspace:
+        exam = find_exam(workspace, plan.finish()["exam_id"]).exam
+    assert [(one.type, one.points) for one in exam.questions] == [("fill_blank", 2.5), ("true_false", 1)]
+
+
+def test_code_picks_the_points_that_an_assistant_leaves_open_and_says_so(tools):
+    plan = Plan(tools, "fill_blank:3", points=OWN[:1])
+    assert [(DEW in one["point"], one["type"]) for one in plan.slots] == [(False, "fill_blank")] * 3
+    assert (plan.slots[0]["point"], "chose for slots 2, 3" in plan.result["notices"][0]) == (OWN[0]["point"], True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"points": [OWN[0], OWN[1] | {"quote": "The moon is soft green cheese."}]}, "Point 2: The quote"),
+        ({"points": [OWN[0] | {"quote": ""}]}, "Point 1: There is no quote"),
+        ({"points": [OWN[0], OWN[1] | {"quote": DEW}]}, "Point 2: It repeats"),
+        ({"points": [OWN[0] | {"marks": -1}]}, "points.0.marks"),
+        ({"count": 1}, "2 points for 1 questions"),
+        ({"types": ["fill_blank:2"]}, "1 of true_false, but `types` allows 0"),
+        ({"difficulty": "easy"}, "is to be easy"),
+        ({"topics": ["rivers"]}, "on none of the topics"),
+    ],
+)
+def test_an_assistants_points_are_verified_and_kept_to_the_teachers_wishes(tools, arguments, message):
+    assert message in tools.error("plan_exam", **{"sources": ["earth.md"], "points": OWN} | arguments)
+
+
+def test_a_question_may_change_its_slot_unless_the_teacher_chose_the_types(tools):
+    own = blank(1, "On clear nights, grass gathers ____.", "dew") | {"type": "fill_blank", "marks": 3}
+    assert "stays a single_choice" in Plan(tools, "single_choice:1").submit(own)["rejected"][0]["reason"]
+    plan = Plan(tools, count=1)
+    assert "not in the source" in plan.submit(own | {"quote": "The moon is green cheese."})["rejected"][0]["reason"]
+    assert tools("read_blueprint", blueprint_id=plan.id)["slots"] == plan.slots
+    plan.submit(own | {"difficulty": "easy"})
+    with open_workspace(None) as workspace:
+        stored = find_exam(workspace, plan.finish()["exam_id"])
+    [question] = stored.exam.questions
+    assert (question.type, question.points, question.difficulty, question.topic) == ("fill_blank", 3, "easy", "Weather")
+    assert stored.brief.counts == {"fill_blank": 1}
+
+
+def test_a_key_with_no_quote_of_its_own_is_a_warning_and_a_false_one_is_rejected(tools):
+    plan = Plan(tools, "fill_blank:1")
+
+    def submit(quote):
+        question = blank(1, "Calm nights bring ____, and lightning brings ____.", "dew")
+        return plan.submit(question | {"blanks": [{"accept": ["dew"]}, {"accept": ["thunder"], "quote": quote}]})
+
+    assert 'The key "thunder" has no quote' in submit("")["warnings"][0]["warning"]
+    assert "not in the source" in submit("Thunder is the anger of the gods.")["rejected"][0]["reason"]
+    assert [submit(THUNDER)[name] for name in ("accepted", "warnings")] == [[1], []]
+
+
 def test_a_failed_rewrite_leaves_the_accepted_question(tools):
     plan = Plan(tools, "fill_blank:1")
     plan.submit(question_for(plan.slots[0]))

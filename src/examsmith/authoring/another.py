@@ -4,11 +4,12 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from examsmith.authoring.blueprint import Slot
+from examsmith.authoring.blueprint import Focus, Slot
 from examsmith.authoring.brief import Brief
 from examsmith.authoring.builtin.writer import BuiltinWriter
 from examsmith.authoring.checks.duplicate import ask_the_same
-from examsmith.authoring.focusing import FactPicker, with_neighbours
+from examsmith.authoring.focusing import FactPicker, with_other_points
+from examsmith.authoring.neighbours import Neighbours
 from examsmith.authoring.workshop import Workshop
 from examsmith.authoring.writing import write_slot
 from examsmith.errors import InputError, ModelError
@@ -42,7 +43,7 @@ class Wish:
 
 async def write_another(wish: Wish, brief: Brief, document: Document, workshop: Workshop) -> Question:
     """A checked question, or an error that says why there is none."""
-    slots = _for_model(wish, brief) if workshop.writer else _drafted(wish, brief, document, workshop)
+    slots = _for_model(wish, brief, document) if workshop.writer else _drafted(wish, brief, document, workshop)
     reason = _("This part of the material has no further fact to ask.")
     for slot in slots:
         with speaking(brief.language):
@@ -57,12 +58,18 @@ async def write_another(wish: Wish, brief: Brief, document: Document, workshop: 
     raise InputError(reason)
 
 
-def _for_model(wish: Wish, brief: Brief) -> list[Slot]:
+def _for_model(wish: Wish, brief: Brief, document: Document) -> list[Slot]:
     question_type, asked = wish.type or _ANY_TYPE[0], [*wish.beside, *wish.turned_down]
     empty = Slot(number=wish.number, type=question_type, difficulty=wish.difficulty, make_true=bool(brief.seed % 2))
     picker, taken = FactPicker(wish.passages, "", 1, brief.seed, asked), list[frozenset[str]]()
     focuses = filter(None, (picker.pick(question_type, taken) for _fact in range(_MOST_FACTS)))
-    return [with_neighbours(empty.model_copy(update={"focus": focus}), [], asked) for focus in focuses]
+    neighbours = Neighbours(document.passages)
+    slots = [empty.model_copy(update={"focus": neighbours.added_to(one), "title": document.title}) for one in focuses]
+    others = [
+        Slot(number=number, type=question.type, difficulty=wish.difficulty, focus=Focus(fact=question.stem))
+        for number, question in enumerate(wish.beside, 1)
+    ]
+    return [with_other_points(slot, others, asked) for slot in slots]
 
 
 def _drafted(wish: Wish, brief: Brief, document: Document, workshop: Workshop) -> list[Slot]:

@@ -9,7 +9,7 @@ from examsmith.authoring.blueprint import Blueprint, Outcome, Slot
 from examsmith.authoring.builtin.writer import BuiltinWriter
 from examsmith.authoring.checks import check_together
 from examsmith.authoring.checks.duplicate import ask_the_same
-from examsmith.authoring.focusing import suitability, with_neighbours
+from examsmith.authoring.focusing import suitability, with_other_points
 from examsmith.authoring.workshop import Workshop
 from examsmith.authoring.writing import check_draft
 from examsmith.exam import Exam, Question, Shortfall
@@ -42,10 +42,10 @@ def refills(
         return _builtin_slots(emptied, blueprint, outcomes, document, workshop)
     spares, slots = list(blueprint.spares), []
     for slot in emptied[: len(spares)]:
-        spare = min(spares, key=lambda focus: (focus.topic != slot.focus.topic, -suitability(slot.type, focus.fact)))
+        spare = min(spares, key=lambda focus: (focus.topic != slot.focus.topic, -suitability(slot.type, focus)))
         spares.remove(spare)
         slots.append(slot.model_copy(update={"focus": spare}))
-    return [with_neighbours(slot, [*blueprint.slots, *slots], blueprint.avoid) for slot in slots]
+    return [with_other_points(slot, [*blueprint.slots, *slots], blueprint.avoid) for slot in slots]
 
 
 def merge(outcomes: Sequence[Outcome], later: Sequence[Outcome], avoid: Sequence[Question] = ()) -> list[Outcome]:

@@ -15,9 +15,17 @@ class Focus(BaseModel, frozen=True):
     """What one question is to be about."""
 
     fact: str = ""
-    """A sentence of the passage or, with no material, a point of the topic."""
+    """A planner's statement of the point, or else a sentence of the passage."""
+    sentences: tuple[str, ...] = ()
+    """Those that a planner's point rests on, in the source's own words."""
     passage: Passage | None = None
+    context: tuple[Passage, ...] = ()
+    """Where one passage is not enough: all that the writer reads, in order, `passage` among them."""
     topic: str = ""
+
+    @property
+    def passages(self) -> tuple[Passage, ...]:
+        return self.context or ((self.passage,) if self.passage else ())
 
 
 class Slot(BaseModel, frozen=True):
@@ -25,8 +33,11 @@ class Slot(BaseModel, frozen=True):
     type: QuestionType
     difficulty: Difficulty
     focus: Focus = Focus()
+    marks: float = 1
+    title: str = ""
+    """The material's."""
     taken: tuple[str, ...] = ()
-    """The facts that neighbouring questions ask."""
+    """The points that other questions ask, the nearest first."""
     make_true: bool = True
     """For a true-or-false question. Left to themselves, models write true statements nearly every time."""
     draft: Question | None = None

@@ -1,4 +1,4 @@
-"""Choosing a fact for each of a model's questions. No model call is spent on it."""
+"""Code's own choice of facts, for the slots that no planner has filled."""
 
 import random
 import re
@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from examsmith.authoring.blueprint import Focus, Slot
 from examsmith.authoring.checks.wording import words
-from examsmith.authoring.sentences import Prominence, Sentence, overlap, sentences_of
+from examsmith.authoring.sentences import Prominence, Sentence, as_many_as_fit, overlap, sentences_of
 from examsmith.authoring.spread import Spread
 from examsmith.exam.question import Question, QuestionType
 from examsmith.language import detect, terms
-from examsmith.language.markup import EMPHASIS
+from examsmith.language.markup import EMPHASIS, plain
 from examsmith.material.document import LOST_FORMULA, Passage
 
 _FEWEST_TERMS = 2
@@ -19,8 +19,8 @@ _FULL_SENTENCE = 10
 _SAME_FACT = 0.8
 _CANDIDATES_A_QUESTION = 40
 _CHANCE = 0.3
-# With topics alone, every question of a topic is a neighbour, and a long exam's prompts would grow without end.
-_MOST_NEIGHBOURS = 12
+# In bytes: about twenty points. A long exam's prompts would otherwise grow without end.
+_MOST_TAKEN = 2800
 # A calculation needs a law or at least a quantity, while several statements can be made about nearly any fact.
 _SUITS: list[tuple[QuestionType, re.Pattern[str], float]] = [
     ("numeric", re.compile("[=×÷]"), 0.4),
@@ -33,19 +33,22 @@ class FactPicker:
     """Hands out the sentences most worth asking, spread over the passages, and never the same fact twice."""
 
     def __init__(
-        self, passages: Sequence[Passage], topic: str, questions: int, seed: int, avoid: Sequence[Question] = ()
+        self,
+        passages: Sequence[Passage],
+        topic: str,
+        questions: int,
+        seed: int,
+        avoid: Sequence[Question] = (),
+        beside: Sequence[Focus] = (),
     ) -> None:
-        asked = {words(item.quote) for question in avoid for item in question.evidence}
-        sentences = [
-            item for item in _statements(passages) if _states_something(item) and not _was_asked(item.terms, asked)
-        ]
-        prominence, rng, about = Prominence(sentences), random.Random(seed), frozenset(terms(topic))
-        worth = {
-            item: _worth(item, prominence) + 0.5 * overlap(about, item.terms) + rng.random() * _CHANCE
-            for item in sentences
-        }
+        """`beside` holds a planner's points, which are among the `questions`. The picks keep away from them."""
+        worth = worths(askable(passages, avoid), topic, seed)
         self._worth = {item: worth[item] for item in _best_of_each_stretch(worth, questions)}
         self._spread = Spread(questions)
+        planned = {(focus.passage.id, focus.sentences[0]) for focus in beside if focus.passage and focus.sentences}
+        for item in worth:
+            if (item.passage.id, item.markdown) in planned:
+                self._spread.take(item)
         self._topic = topic
         self._terms_asked: set[str] = set()
         self._bold = {item: _bold_terms(item) for item in self._worth}
@@ -54,14 +57,14 @@ class FactPicker:
         """The best fact left. `taken` holds the words of the facts picked so far, and gains this one's."""
 
         def merit(item: Sentence) -> float:
-            suited = suitability(question_type, item.markdown)
+            suited = _suitability(question_type, item.markdown)
             # A glossary or a summary defines the same term again, in other words.
             told_again = 0.5 * bool(self._bold[item] & self._terms_asked)
             return self._worth[item] - self._spread.crowding(item) + suited - told_again
 
         for best in sorted(self._worth, key=merit, reverse=True):
             del self._worth[best]
-            if not any(_same_fact(best.terms, other) for other in taken):
+            if not any(same_fact(best.terms, other) for other in taken):
                 self._spread.take(best)
                 self._terms_asked |= self._bold[best]
                 taken.append(best.terms)
@@ -69,23 +72,47 @@ class FactPicker:
         return None
 
 
-def suitability(question_type: QuestionType | None, fact: str) -> float:
-    return sum(weight for name, sign, weight in _SUITS if name == question_type and sign.search(fact))
+def askable(passages: Sequence[Passage], avoid: Sequence[Question]) -> list[Sentence]:
+    """The sentences that state something which no question in `avoid` quotes."""
+    asked = {words(item.quote) for question in avoid for item in question.evidence}
+    return [item for item in _statements(passages) if _states_something(item) and not _was_asked(item.terms, asked)]
 
 
-def with_neighbours(slot: Slot, slots: Sequence[Slot], avoid: Sequence[Question] = ()) -> Slot:
-    """Tell a slot what the others, and earlier exams, ask of its passage (or, with no material, of its topic)."""
-    here = slot.focus.passage or slot.focus.topic
-    near = [
-        other for other in slots if other.focus != slot.focus and (other.focus.passage or other.focus.topic) == here
-    ]
-    near.sort(key=lambda other: abs(other.number - slot.number))
-    if passage := slot.focus.passage:
-        earlier = [item.quote for question in avoid for item in question.evidence if item.passage_id == passage.id]
+def worths(sentences: Sequence[Sentence], topic: str, seed: int) -> dict[Sentence, float]:
+    prominence, rng, about = Prominence(sentences), random.Random(seed), frozenset(terms(topic))
+    return {
+        item: _worth(item, prominence) + 0.5 * overlap(about, item.terms) + rng.random() * _CHANCE for item in sentences
+    }
+
+
+def facts_in(focus: Focus) -> list[frozenset[str]]:
+    """The words of each of its sentences, in the form that `FactPicker.pick` takes."""
+    return [frozenset(terms(plain(text))) for text in focus.sentences or [focus.fact]]
+
+
+def suitability(question_type: QuestionType, focus: Focus) -> float:
+    return _suitability(question_type, " ".join((focus.fact, *focus.sentences)))
+
+
+def with_other_points(slot: Slot, slots: Sequence[Slot], avoid: Sequence[Question] = ()) -> Slot:
+    """Tell a slot what the others ask, and what earlier exams asked of its passages or, with none, of its topic."""
+    here = {passage.id for passage in slot.focus.passages}
+
+    def distance(other: Slot) -> tuple[bool, bool, int]:
+        is_apart = here.isdisjoint(passage.id for passage in other.focus.passages)
+        return is_apart, other.focus.topic != slot.focus.topic, abs(other.number - slot.number)
+
+    others = sorted((other for other in slots if other.focus.fact not in ("", slot.focus.fact)), key=distance)
+    if here:
+        earlier = [item.quote for question in avoid for item in question.evidence if item.passage_id in here]
     else:
         earlier = [question.stem for question in avoid if question.topic == slot.focus.topic]
-    taken = [other.focus.fact for other in near[:_MOST_NEIGHBOURS]] + [*dict.fromkeys(earlier)][:_MOST_NEIGHBOURS]
-    return slot.model_copy(update={"taken": tuple(taken)})
+    points = as_many_as_fit((other.focus.fact for other in others), _MOST_TAKEN)
+    return slot.model_copy(update={"taken": (*points, *as_many_as_fit(earlier, _MOST_TAKEN // 2))})
+
+
+def _suitability(question_type: QuestionType | None, fact: str) -> float:
+    return sum(weight for name, sign, weight in _SUITS if name == question_type and sign.search(fact))
 
 
 def _statements(passages: Sequence[Passage]) -> Iterator[Sentence]:
@@ -102,13 +129,13 @@ def _bold_terms(sentence: Sentence) -> frozenset[str]:
     return frozenset(" ".join(terms(re.split("[(（]", mark["starred"] or mark["barred"])[0])) for mark in marks)
 
 
-def _same_fact(first: frozenset[str], second: frozenset[str]) -> bool:
+def same_fact(first: frozenset[str], second: frozenset[str]) -> bool:
     """Sentences that differ in a word or two of few, as the rows of a list do, are different facts."""
     return first <= second or second <= first or len(first & second) >= _SAME_FACT * max(len(first), len(second))
 
 
 def _was_asked(fact: frozenset[str], quotes: set[frozenset[str]]) -> bool:
-    return any(len(quote) >= _FEWEST_TERMS and _same_fact(fact, quote) for quote in quotes)
+    return any(len(quote) >= _FEWEST_TERMS and same_fact(fact, quote) for quote in quotes)
 
 
 def _states_something(sentence: Sentence) -> bool:

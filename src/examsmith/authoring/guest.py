@@ -11,10 +11,11 @@ from examsmith.authoring.brief import Brief
 from examsmith.authoring.checks.duplicate import ask_the_same
 from examsmith.authoring.checks.leak import gives_away
 from examsmith.authoring.checks.support import SourceFinder
-from examsmith.authoring.replies import SCHEMAS, AnyWritten, Written
-from examsmith.authoring.writing import check_draft, labelled
+from examsmith.authoring.replies import SCHEMAS, AnyWritten, Written, missing_quotes
+from examsmith.authoring.writing import check_draft, labelled, topic_of
 from examsmith.errors import ModelError
 from examsmith.exam import Check, Question
+from examsmith.exam.question import QUESTION_TYPES
 from examsmith.language import _
 from examsmith.llm.chat import Chat
 from examsmith.llm.json_reply import UnreadableReplyError, read_reply
@@ -22,11 +23,11 @@ from examsmith.llm.json_reply import UnreadableReplyError, read_reply
 GUEST = "assistant"
 
 
-def rules_for(blueprint: Blueprint) -> str:
-    """The rules that a model writer gets, once for all the slots, and only those that these slots need."""
-    types, levels = ({getattr(slot, name) for slot in blueprint.slots} for name in ("type", "difficulty"))
+def rules_for(blueprint: Blueprint, *, any_type: bool) -> str:
+    """The rules that a model writer gets, once for all the slots, and only those that these slots may need."""
+    types = [name for name in QUESTION_TYPES if any_type or any(slot.type == name for slot in blueprint.slots)]
     brief = blueprint.brief
-    return "\n\n".join(prompts.render("guest", brief.language, brief=brief, types=types, levels=levels))
+    return "\n\n".join(prompts.render("guest", brief.language, brief=brief, types=types, any_type=any_type))
 
 
 async def check_submission(
@@ -41,17 +42,24 @@ async def check_submission(
     question = labelled(written, slot, brief, writer)
     support = finder.support(question) if question.evidence else None
     cited = support.passages if support and all(item.source for item in support.question.evidence) else []
-    context = tuple(passage for passage in cited if passage != slot.focus.passage)
+    context = tuple(passage for passage in cited if passage not in slot.focus.passages)
+    if cited and slot.focus.passage not in cited and not slot.focus.topic:
+        question = question.model_copy(update={"topic": topic_of(cited[0])})
     drafted = slot.model_copy(update={"draft": question, "context": context})
+    labels = []
     try:
         outcome = await check_draft(drafted, brief, checker)
     except ModelError as error:
         # The guest cannot mend our model, so the question stands, labelled as unsolved.
         outcome = await check_draft(drafted, brief, None)
-        if outcome.question:
-            unsolved = Check(name="blind_solve", status="skipped", detail=str(error))
-            return Outcome(slot=slot, question=outcome.question.with_checks(unsolved))
-    return Outcome(slot=slot, question=outcome.question, reason=outcome.reason)
+        labels.append(Check(name="blind_solve", status="skipped", detail=str(error)))
+    if not outcome.question:
+        return Outcome(slot=slot, reason=outcome.reason)
+    # Only a warning, since an assistant may have been set up to give one quote a question.
+    if unquoted := missing_quotes(written.unquoted_keys()):
+        earlier = [one.detail for one in outcome.question.checks if (one.name, one.status) == ("evidence", "warned")]
+        labels.append(Check(name="evidence", status="warned", detail=" ".join([*earlier, unquoted])))
+    return Outcome(slot=slot, question=outcome.question.with_checks(*labels))
 
 
 def repetition(question: Question, others: Mapping[int, Question]) -> str:

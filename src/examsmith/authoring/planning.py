@@ -2,22 +2,26 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain, cycle, zip_longest
 
 from pydantic import BaseModel
 
 from examsmith import tracing
 from examsmith.authoring import prompts
+from examsmith.authoring.allocation import Idea, allocate
 from examsmith.authoring.blueprint import Blueprint, Focus, Outcome, Scope, Slot
 from examsmith.authoring.brief import Brief
 from examsmith.authoring.builtin.writer import BuiltinWriter, limits, why_not
-from examsmith.authoring.focusing import FactPicker, with_neighbours
-from examsmith.authoring.workshop import Workshop
+from examsmith.authoring.focusing import FactPicker, facts_in, same_fact, with_other_points
+from examsmith.authoring.main_ideas import find_main_ideas
+from examsmith.authoring.neighbours import Neighbours
+from examsmith.authoring.workshop import Compute, Value, Workshop
 from examsmith.errors import InputError
 from examsmith.exam.identity import digest
 from examsmith.exam.question import Difficulty, Question
-from examsmith.language import LANGUAGES, _, detect, speaking
+from examsmith.language import LANGUAGES, _, detect, ngettext, speaking
 from examsmith.language.folding import fold
 from examsmith.material.document import Document
 from examsmith.material.embedding import Embedder
@@ -49,20 +53,53 @@ class Points(BaseModel):
     points: list[Point]
 
 
+@dataclass(frozen=True)
+class _Order:
+    """What every planner of material starts from."""
+
+    brief: Brief
+    document: Document
+    scope: Scope
+    avoid: Sequence[Question]
+    slots: list[Slot]
+    """Each has its type, level and topic, and no fact yet."""
+
+
+@dataclass(frozen=True)
+class _Filled:
+    """What every planner of material gives. A slot that still has no fact is a gap."""
+
+    slots: list[Slot]
+    spares: list[Focus] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+
+async def _at_once(work: Callable[[], Value]) -> Value:
+    return work()
+
+
 async def plan(
-    brief: Brief, document: Document | None, workshop: Workshop, avoid: Sequence[Question] = ()
+    brief: Brief,
+    document: Document | None,
+    workshop: Workshop,
+    avoid: Sequence[Question] = (),
+    *,
+    ideas: Sequence[Idea] = (),
+    compute: Compute = _at_once,
 ) -> Blueprint:
     """Bad input is refused in the caller's language. What the blueprint says is in the exam's.
 
-    No slot gets a fact that a question in `avoid` asks. With material, no model is asked.
+    No slot gets a fact that a question in `avoid` asks. `ideas` are a guest's own, at most one a question.
     """
     refuse_the_impossible(brief, document, workshop)
-    scope = _scope(brief.topics, document, workshop.embedder) if document else {}
+    scope = await compute(lambda: _scope(brief.topics, document, workshop.embedder)) if document else {}
+    ideas = [_with_its_topic(idea, scope) for idea in ideas]
     with speaking(brief.language):
         if document is None:
             blueprint = await _plan_from_topics(brief, workshop, avoid)
         else:
-            blueprint = _plan_from_material(brief, document, scope, workshop, avoid)
+            order = _Order(brief, document, scope, avoid, _empty_slots(brief, list(scope)))
+            blueprint = _blueprint(order, await _fill(order, workshop, ideas, compute), workshop)
     for gap in blueprint.gaps:
         with tracing.step(f"question_{gap.slot.number}") as step:
             step.fail(gap.reason)
@@ -93,23 +130,56 @@ def hint_for_uncovered(topics: Sequence[str], document: Document) -> str:
     return _("The material is in {language}, so try that language.", language=_(LANGUAGES[document.language].name))
 
 
-def _plan_from_material(
-    brief: Brief, document: Document, scope: Scope, workshop: Workshop, avoid: Sequence[Question]
-) -> Blueprint:
-    notices = []
-    if uncovered := [topic for topic in brief.topics if topic not in scope]:
+async def _fill(order: _Order, workshop: Workshop, ideas: Sequence[Idea], compute: Compute) -> _Filled:
+    """One branch for each kind of writer."""
+    if workshop.is_builtin:
+        return await compute(lambda: _filled_by_rules(order, workshop.embedder))
+    if workshop.writer and not workshop.writer.is_local:
+        return await _filled_by_model(order, workshop, compute)
+    return await compute(lambda: _filled_around(order, ideas))
+
+
+def _filled_by_rules(order: _Order, embedder: Embedder | None) -> _Filled:
+    writer = BuiltinWriter(order.document, order.scope, order.brief.seed, embedder, order.avoid)
+    slots = writer.fill(order.slots)
+    return _Filled(slots, notices=limits(order.brief) + writer.unread(slots))
+
+
+async def _filled_by_model(order: _Order, workshop: Workshop, compute: Compute) -> _Filled:
+    found = await find_main_ideas(order.brief, order.document, order.scope, order.slots, order.avoid, workshop, compute)
+    if found is None:
+        return await compute(lambda: _filled_around(order, ()))
+    filled = await compute(lambda: _filled_around(order, found.chosen, found.spares))
+    if not (picked := sum(bool(slot.focus.fact) for slot in filled.slots) - len(found.chosen)):
+        return filled
+    too_few = _("Its plan held too few distinct points that the material states.")
+    notice = ngettext(
+        "Rules chose what {count} question asks in the model's stead, so it may ask a minor detail. {reason}",
+        "Rules chose what {count} questions ask in the model's stead, so they may ask minor details. {reason}",
+        picked,
+        reason=found.errors[0] if found.errors else too_few,
+    )
+    return _Filled(filled.slots, filled.spares, [notice])
+
+
+def _filled_around(order: _Order, ideas: Sequence[Idea], spares: Sequence[Focus] = ()) -> _Filled:
+    """The ideas get their slots, and code picks facts for the rest, and spares if there are none."""
+    slots, spares = allocate(ideas, order.slots), list(spares)
+    if len(ideas) < len(slots) or not spares:
+        slots, spares = _give_facts(order, slots, spares)
+    widened = Neighbours(order.document.passages).added_to
+    slots = [slot.model_copy(update={"focus": widened(slot.focus), "title": order.document.title}) for slot in slots]
+    return _Filled(_briefed(slots, order.brief.seed, order.avoid), [widened(focus) for focus in spares])
+
+
+def _blueprint(order: _Order, filled: _Filled, workshop: Workshop) -> Blueprint:
+    brief, document, slots, notices = order.brief, order.document, filled.slots, []
+    if uncovered := [topic for topic in brief.topics if topic not in order.scope]:
         facts = {"topics": _quoted(uncovered), "hint": hint_for_uncovered(uncovered, document)}
         notices.append(_("The material does not cover {topics}, so the questions are on the rest. {hint}", **facts))
-    notices += _crowded_out(list(scope), brief)
-    slots, spares = _empty_slots(brief, list(scope)), list[Focus]()
-    if not workshop.is_builtin:
-        slots, spares = _give_facts(slots, document, scope, brief.seed, avoid)
-    else:
-        writer = BuiltinWriter(document, scope, brief.seed, workshop.embedder, avoid)
-        slots = writer.fill(slots)
-        notices += limits(brief) + writer.unread(slots)
+    notices += _crowded_out(list(order.scope), brief) + filled.notices
     planned = [slot for slot in slots if slot.focus.fact]
-    if avoid and len(planned) < len(slots):
+    if order.avoid and len(planned) < len(slots):
         notices.append(_("What earlier questions have asked was left out, so there was less to ask."))
     none_left = _("The material has no further fact to ask. Add material, or ask for fewer questions.")
     return Blueprint(
@@ -122,8 +192,8 @@ def _plan_from_material(
             for slot in slots
             if not slot.focus.fact
         ),
-        spares=tuple(spares),
-        scope=scope,
+        spares=tuple(filled.spares),
+        scope=order.scope,
         notices=tuple(notices),
     )
 
@@ -152,6 +222,18 @@ def _scope(topics: Sequence[str], document: Document, embedder: Embedder | None)
     return scope
 
 
+def _with_its_topic(idea: Idea, scope: Scope) -> Idea:
+    if not scope:
+        return idea
+    own = {passage.id for passage in idea.focus.passages}
+    if not (topics := [topic for topic, ids in scope.items() if own.intersection(ids)]):
+        message = _(
+            'The point "{point}" is on none of the topics. Replace it, or leave the topics out.', point=idea.focus.fact
+        )
+        raise InputError(message, field="points")
+    return replace(idea, focus=idea.focus.model_copy(update={"topic": topics[0]}))
+
+
 def _crowded_out(topics: Sequence[str], brief: Brief) -> list[str]:
     left = topics[sum(brief.counts.values()) :]
     return [_("There are more topics than questions, so {topics} got none.", topics=_quoted(left))] if left else []
@@ -161,33 +243,41 @@ def _quoted(topics: Sequence[str]) -> str:
     return _(", ").join(_('"{topic}"', topic=topic) for topic in topics)
 
 
-def _give_facts(
-    slots: Sequence[Slot], document: Document, scope: Scope, seed: int, avoid: Sequence[Question]
-) -> tuple[list[Slot], list[Focus]]:
+def _give_facts(order: _Order, slots: Sequence[Slot], spares: Sequence[Focus]) -> tuple[list[Slot], list[Focus]]:
+    beside = [slot.focus for slot in slots if slot.focus.fact]
     pickers = {
         topic: FactPicker(
-            [item for item in document.passages if not topic or item.id in scope[topic]], topic, count, seed, avoid
+            [item for item in order.document.passages if not topic or item.id in order.scope[topic]],
+            topic,
+            count,
+            order.brief.seed,
+            order.avoid,
+            beside,
         )
         for topic, count in Counter(slot.focus.topic for slot in slots).items()
     }
-    taken: list[frozenset[str]] = []
+    taken = [fact for focus in beside for fact in facts_in(focus) if fact]
+    by_planner = len(taken)
 
     def focused(slot: Slot) -> Slot:
         own_first = sorted(pickers, key=lambda topic: topic != slot.focus.topic)
         picks = (pickers[topic].pick(slot.type, taken) for topic in own_first)
         return slot.model_copy(update={"focus": next(filter(None, picks), slot.focus)})
 
-    planned = [focused(slot) for slot in slots]
-    spares = [focus for slot in slots if (focus := pickers[slot.focus.topic].pick(None, taken))]
-    return _briefed(planned, seed, avoid), spares
+    planned = [slot if slot.focus.fact else focused(slot) for slot in slots]
+    picked = taken[by_planner:]
+    unasked = [one for one in spares if not any(same_fact(fact, other) for fact in facts_in(one) for other in picked)]
+    return planned, unasked or [focus for slot in slots if (focus := pickers[slot.focus.topic].pick(None, taken))]
 
 
 def _briefed(slots: Sequence[Slot], seed: int, avoid: Sequence[Question]) -> list[Slot]:
-    """Tell each of a model's slots about its neighbours, and deal out true and false evenly in no guessable order."""
+    """Tell each of a model's slots the others' points, and deal out true and false evenly in no guessable order."""
     rng = random.Random(digest(seed, [slot.focus.fact for slot in slots]))
     numbers = [slot.number for slot in slots if slot.type == "true_false" and slot.focus.fact]
     true = rng.sample(numbers, (len(numbers) + rng.randrange(2)) // 2)
-    return [with_neighbours(slot, slots, avoid).model_copy(update={"make_true": slot.number in true}) for slot in slots]
+    return [
+        with_other_points(slot, slots, avoid).model_copy(update={"make_true": slot.number in true}) for slot in slots
+    ]
 
 
 async def _plan_from_topics(brief: Brief, workshop: Workshop, avoid: Sequence[Question]) -> Blueprint:

@@ -1,11 +1,12 @@
 """The JSON that a model writes for each type, and the question that it stands for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, FiniteFloat, ModelWrapValidatorHandler, model_validator
 
+from examsmith.authoring.checks.quotes import find_quote
 from examsmith.exam import (
     Blank,
     FillBlank,
@@ -22,6 +23,7 @@ from examsmith.exam.question import BLANK, BLANK_PATTERN, QuestionType, true_fal
 from examsmith.exam.shuffling import catch_alls_last
 from examsmith.language import LanguageCode, _
 from examsmith.language.folding import fold
+from examsmith.language.markup import plain
 
 _LABEL = re.compile(r"\(?([A-H])[.)、．）:：]\s*")
 # Models that mind their Markdown escape the underscores.
@@ -52,6 +54,20 @@ class Written(Reply):
         if not self.explanation:
             yield _("There is no explanation. Add one.")
 
+    def key_quotes(self) -> list[tuple[str, str]]:
+        """Each key that can have a quote of its own, with that quote."""
+        return []
+
+    def quotes(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, [self.quote, *(quote for _key, quote in self.key_quotes())])))
+
+    def unquoted_keys(self) -> list[str]:
+        """The question's own quote serves an only key, and any key that it names."""
+        keys = self.key_quotes()
+        if len(keys) == 1:
+            return []
+        return [key for key, quote in keys if not quote and not find_quote(plain(key), self.quote)]
+
     def _common(self) -> dict[str, Any]:
         return {"stem": self.stem, "explanation": self.explanation}
 
@@ -62,8 +78,12 @@ class WrittenOption(Reply):
     feedback: str = ""
 
 
+class QuotedOption(WrittenOption):
+    quote: str = ""
+
+
 class WrittenChoice(Written):
-    options: list[WrittenOption] = []
+    options: Sequence[WrittenOption] = []
 
     def omissions(self) -> Iterator[str]:
         yield from super().omissions()
@@ -79,6 +99,11 @@ class WrittenSingleChoice(WrittenChoice):
 
 
 class WrittenMultipleChoice(WrittenChoice):
+    options: Sequence[QuotedOption] = []
+
+    def key_quotes(self) -> list[tuple[str, str]]:
+        return [(option.text, option.quote) for option in self.options if option.correct]
+
     def question(self, language: LanguageCode) -> Question:
         return MultipleChoice(options=_options(self.options), **self._common())
 
@@ -93,10 +118,14 @@ class WrittenTrueFalse(Written):
 class WrittenBlank(Reply):
     accept: list[str]
     case_sensitive: bool = False
+    quote: str = ""
 
 
 class WrittenFillBlank(Written):
     blanks: list[WrittenBlank] = []
+
+    def key_quotes(self) -> list[tuple[str, str]]:
+        return [(blank.accept[0], blank.quote) for blank in self.blanks if blank.accept]
 
     def question(self, language: LanguageCode) -> Question:
         blanks = [
@@ -156,11 +185,19 @@ SCHEMAS: dict[QuestionType, type[AnyWritten]] = {
 }
 
 
-def _options(written: list[WrittenOption]) -> list[Option]:
+def missing_quotes(keys: Sequence[str]) -> str:
+    """The remedy for keys that have no quote, or nothing if there are none."""
+    return " ".join(
+        _('The key "{key}" has no quote of its own. Give it the sentence of the source that proves it.', key=key)
+        for key in keys
+    )
+
+
+def _options(written: Sequence[WrittenOption]) -> list[Option]:
     # Only a whole run of A, B, C is labels: "E. coli" alone is an answer.
     labels = [match[1] if (match := _LABEL.match(option.text)) else "" for option in written]
     labelled = labels == list("ABCDEFGH"[: len(written)])
-    options = [Option(**option.model_dump()) for option in written]
+    options = [Option(**option.model_dump(exclude={"quote"})) for option in written]
     if labelled:
         options = [option.model_copy(update={"text": _LABEL.sub("", option.text, count=1)}) for option in options]
     return catch_alls_last(options)

@@ -11,10 +11,11 @@ from examsmith.authoring.blueprint import Focus, Slot
 from examsmith.authoring.brief import Brief
 from examsmith.authoring.checks import failures
 from examsmith.authoring.checks.duplicate import ask_the_same
+from examsmith.authoring.checks.quotes import find_quote
 from examsmith.authoring.checks.review import review_question
 from examsmith.authoring.checks.support import SourceFinder, given_quotes
-from examsmith.authoring.replies import SCHEMAS, AnyWritten
-from examsmith.authoring.writing import MAX_REWRITES, labelled
+from examsmith.authoring.replies import SCHEMAS, AnyWritten, missing_quotes
+from examsmith.authoring.writing import MAX_REWRITES, evidence_from, labelled
 from examsmith.errors import ModelError
 from examsmith.exam import MultipleChoice, Question, ShortAnswer, TrueFalse
 from examsmith.exam.question import Choice
@@ -50,7 +51,8 @@ async def rewrite(revision: Revision, brief: Brief, writer: Chat, checker: Chat 
             if not written.stem:
                 raise ModelError(_("The model declined: {reason}", reason=written.explanation or "-"))
             with speaking(brief.language):
-                question, reason = await _checked(_question(written, revision, brief, writer), revision, checker)
+                question = _question(written, revision, brief, writer)
+                question, reason = await _checked(question, _unquoted(written, revision), revision, checker)
             if not reason:
                 return question
             rejected = written.model_dump_json()
@@ -97,17 +99,32 @@ def _question(written: AnyWritten, revision: Revision, brief: Brief, writer: Cha
     slot = Slot(number=revision.number, type=old.type, difficulty="medium", focus=focus)
     # Many an instruction changes the difficulty, so a rewritten question claims none.
     kept: dict[str, Any] = {"difficulty": None if revision.instruction else old.difficulty}
-    if revision.instruction and written.quote == _as_reply(old)["quote"]:
-        kept["evidence"] = old.evidence
+    if _keeps_the_quote(written, revision):
+        fresh = [quote for quote in written.quotes() if not find_quote(quote, written.quote)]
+        kept["evidence"] = [*old.evidence, *evidence_from(fresh, focus.passages)]
     if isinstance(old, MultipleChoice):
         kept["scoring"] = old.scoring
     return labelled(written, slot, brief, writer.name).model_copy(update=kept)
 
 
-async def _checked(question: Question, revision: Revision, checker: Chat | None) -> tuple[Question, str]:
+def _keeps_the_quote(written: AnyWritten, revision: Revision) -> bool:
+    return bool(revision.instruction) and written.quote == _as_reply(revision.question)["quote"]
+
+
+def _unquoted(written: AnyWritten, revision: Revision) -> list[str]:
+    """A key that stays keeps the quotes that it had. A question that had none is not asked for any."""
+    if not (revision.passages and given_quotes(revision.question)):
+        return []
+    kept = revision.question.key_texts if _keeps_the_quote(written, revision) else []
+    return [key for key in written.unquoted_keys() if key not in kept]
+
+
+async def _checked(
+    question: Question, unquoted: Sequence[str], revision: Revision, checker: Chat | None
+) -> tuple[Question, str]:
     """The question with its results, and why it will not do, if it will not."""
     with tracing.tool("check") as call:
-        reason, cause = _fault(question, revision)
+        reason, cause = _fault(question, unquoted, revision)
         if not reason:
             finder = SourceFinder(revision.passages) if revision.passages else None
             question = await review_question(question, finder, checker)
@@ -118,13 +135,15 @@ async def _checked(question: Question, revision: Revision, checker: Chat | None)
         return question, reason
 
 
-def _fault(question: Question, revision: Revision) -> tuple[str, str]:
+def _fault(question: Question, unquoted: Sequence[str], revision: Revision) -> tuple[str, str]:
     """What only a rewrite can get wrong, with the cause under which the trace records it."""
     old = revision.question
     if _as_reply(question) == _as_reply(old):
         return _("Nothing was changed. Change the question as asked."), "incomplete"
     if revision.passages and given_quotes(old) and not question.evidence:
         return _("There is no quote. Copy the sentence of the source that proves the key."), "evidence"
+    if unquoted:
+        return missing_quotes(unquoted), "evidence"
     if _pictures(question) - _pictures(old):
         return _("It shows a picture that the exam does not hold. Copy a picture's address exactly."), "form"
     if not revision.instruction and any(ask_the_same(question, other) for other in [old, *revision.others]):

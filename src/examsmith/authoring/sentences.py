@@ -11,6 +11,8 @@ from examsmith.language import LANGUAGES, detect, terms
 from examsmith.language.markup import plain, unstyled
 from examsmith.material.document import Block, Passage
 
+_LONGEST_LISTED = 300
+
 
 @dataclass(frozen=True, eq=False)
 class Sentence:
@@ -81,6 +83,28 @@ class Prominence:
         """From 0, for words met once, to about 1, for the material's main subject."""
         shares = [math.log(self.counts[word] or 1) / self._most + 0.2 * (word in self.in_headings) for word in words]
         return sum(shares) / len(shares) if shares else 0.0
+
+
+def size_of(text: str) -> int:
+    """In bytes of UTF-8, of which a token holds about four in English and in Chinese alike."""
+    return len(text.encode(errors="replace"))
+
+
+def clipped(text: str, size: int) -> str:
+    """On one line, and no longer than about `size`."""
+    line = " ".join(text.split())
+    return line if size_of(line) <= size else line.encode(errors="replace")[:size].decode(errors="ignore") + "…"
+
+
+def as_many_as_fit(texts: Iterable[str], size: int) -> list[str]:
+    """The first of the texts, each once and on one line, for a list in a prompt."""
+    lines: dict[str, None] = {}
+    for line in (clipped(text, _LONGEST_LISTED) for text in texts):
+        size -= 0 if line in lines else size_of(line) + 1
+        if size < 0:
+            break
+        lines[line] = None
+    return list(lines)
 
 
 def overlap(first: frozenset[str] | set[str], second: frozenset[str] | set[str]) -> float:

@@ -1,11 +1,20 @@
 """What the stages work with. Unlike what they take and give, none of it is plain data."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from examsmith import tracing
 from examsmith.llm.chat import Chat
 from examsmith.material.embedding import Embedder
+
+Value = TypeVar("Value")
+
+
+class Compute(Protocol):
+    """Runs work that computes or waits for the database, where it does not hold up the event loop."""
+
+    async def __call__(self, work: Callable[[], Value], /) -> Value: ...
 
 
 class Cache(Protocol):

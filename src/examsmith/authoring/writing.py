@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+from collections.abc import Sequence
 from contextlib import suppress
 
 from examsmith import __version__, tracing
@@ -9,8 +10,9 @@ from examsmith.authoring import prompts
 from examsmith.authoring.blueprint import Outcome, Slot
 from examsmith.authoring.brief import Brief
 from examsmith.authoring.checks import check_question, failures
-from examsmith.authoring.checks.quotes import find_quote
-from examsmith.authoring.replies import SCHEMAS, AnyWritten
+from examsmith.authoring.checks.quotes import find_quote, is_too_short
+from examsmith.authoring.replies import SCHEMAS, AnyWritten, missing_quotes
+from examsmith.authoring.sentences import is_apparatus
 from examsmith.authoring.workshop import Workshop
 from examsmith.errors import ModelError, UnavailableError
 from examsmith.exam import Evidence, Question
@@ -63,7 +65,8 @@ async def _write_with_model(slot: Slot, brief: Brief, writer: Chat, checker: Cha
                 reason = _("The model found nothing to ask: {reason}", reason=written.explanation or "-")
                 call.fail(reason, "nothing_to_ask")
                 return Outcome(slot=slot, reason=reason, fact_at_fault=True)
-            rejected, reason = written, " ".join(written.omissions())
+            unquoted = written.unquoted_keys() if slot.focus.passage else []
+            rejected, reason = written, " ".join(written.omissions()) or missing_quotes(unquoted)
             if reason:
                 call.fail(reason, "incomplete")
                 continue
@@ -78,11 +81,17 @@ def labelled(written: AnyWritten, slot: Slot, brief: Brief, writer: str) -> Ques
     """The question that a reply stands for, not yet checked."""
     labels = {
         "difficulty": slot.difficulty,
-        "topic": slot.focus.topic or (slot.focus.passage.heading if slot.focus.passage else ""),
+        "topic": slot.focus.topic or topic_of(slot.focus.passage),
         "writer": writer,
-        "evidence": _evidence(written.quote, slot.focus.passage),
+        "points": slot.marks,
+        "evidence": evidence_from(written.quotes(), slot.focus.passages),
     }
     return written.question(brief.language).model_copy(update=labels)
+
+
+def topic_of(passage: Passage | None) -> str:
+    """A chapter's opening often stands under "Learning Objectives", which is no topic."""
+    return next((name for name in reversed(passage.headings) if not is_apparatus(name)), "") if passage else ""
 
 
 def keys_wanted(slot: Slot, brief: Brief) -> int:
@@ -90,18 +99,29 @@ def keys_wanted(slot: Slot, brief: Brief) -> int:
     return random.Random(digest(brief.seed, slot.focus.fact)).choice((2, 3))
 
 
-def _evidence(quote: str, passage: Passage | None) -> list[Evidence]:
-    """With no passage, a quote can only be made up. Models also run together sentences that stand apart."""
-    if not quote or passage is None:
-        return []
-    sentences = detect(quote).sentences(quote)
-    stand_apart = not find_quote(quote, passage.text) and all(find_quote(text, passage.text) for text in sentences)
-    return [Evidence(quote=text) for text in (sentences if stand_apart else [quote])]
+def evidence_from(quotes: Sequence[str], passages: Sequence[Passage]) -> list[Evidence]:
+    """With no passage, a quote can only be made up. One that another holds is given once."""
+    pieces = [piece for quote in quotes for piece in _pieces(quote, passages)] if passages else []
+    kept: list[str] = []
+    for piece in sorted(pieces, key=len, reverse=True):
+        if is_too_short(piece) or not any(find_quote(piece, longer) for longer in kept):
+            kept.append(piece)
+    return [Evidence(quote=piece) for piece in sorted(kept, key=pieces.index)]
+
+
+def _pieces(quote: str, passages: Sequence[Passage]) -> list[str]:
+    """Models run together sentences that stand apart."""
+
+    def is_found(text: str) -> bool:
+        return any(find_quote(text, passage.text) for passage in passages)
+
+    sentences = [text for line in quote.splitlines() if line.strip() for text in detect(line).sentences(line)]
+    return sentences if not is_found(quote) and all(map(is_found, sentences)) else [quote]
 
 
 async def _checked(question: Question, slot: Slot, brief: Brief, checker: Chat | None) -> Question:
     with tracing.tool("check") as call:
-        passages = [passage for passage in (slot.focus.passage, *slot.context) if passage]
+        passages = [*slot.focus.passages, *slot.context]
         checked = await check_question(question, passages, brief.language, checker)
         if reason := failures(checked):
             call.fail(reason, next(check.name for check in checked.checks if check.status == "failed"))
@@ -114,7 +134,7 @@ def _prompt(slot: Slot, brief: Brief, rejected: AnyWritten | None = None, reason
         brief.language,
         brief=brief,
         slot=slot,
-        passage=slot.focus.passage,
+        passages=slot.focus.passages,
         keys=keys_wanted(slot, brief),
         rejected=rejected.model_dump_json() if rejected else "",
         reason=reason,

@@ -69,6 +69,12 @@ ENGLISH = Language(
         r"\b(I|[Ll]et[’']s|[Ll]et us|[Ww]e(['’]ll| will| shall)|[Yy]ou(['’]ll| will))\b|^(Figure|Listing|Table)\b"
         r"|\b(this|next|previous|last|later) (chapter|section|book|module|lecture|page)\b|\(credit|https?://",
     ),
+    leans_on_earlier=re.compile(
+        r"(?:This|That|These|Those|Such|It|Its|They|Their|He|His|She|Her|Here|Both|Another|However|But|And|So|Thus"
+        r"|Therefore|Hence|Then|Also|Instead|Similarly|Likewise|Conversely|Moreover|Furthermore|Finally|Second|Third"
+        r"|For (?:example|instance)|(?:In|By) contrast|In (?:addition|other words|this)|As a result|On the other hand"
+        r"|The (?:former|latter|other|same|second|third))\b"
+    ),
     points_at_source=re.compile(
         r"\b(according to|based on|as|in|from|per) (the|this|your) (passage|text|textbook|chapter|excerpt)\b"
         r"(?! (of|file|box|editor|message))|\b(according to|based on) (the|this) (material|reading)\b"

@@ -29,6 +29,8 @@ class Language:
     """Terms that frame a question, and say nothing of its subject."""
     chatter: re.Pattern[str]
     """The author talking to the reader, or about the text."""
+    leans_on_earlier: re.Pattern[str]
+    """The opening of a sentence that cannot be understood without the one before it."""
     points_at_source: re.Pattern[str]
     points_at_figure: re.Pattern[str]
     points_at_option: re.Pattern[str]

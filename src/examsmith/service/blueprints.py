@@ -1,10 +1,11 @@
-"""An exam that a guest writes: code plans it, checks each question that is handed in, and assembles it.
+"""An exam that a guest writes, on its own points or code's. Code checks each question and assembles the exam.
 
 These compute as well as wait, so a server runs them through `off_loop`.
 """
 
 import asyncio
 import secrets
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,6 +15,7 @@ from examsmith.authoring.assembly import assemble, drop_duplicates, refills
 from examsmith.authoring.blueprint import Blueprint, Outcome, Slot
 from examsmith.authoring.checks.support import SourceFinder
 from examsmith.authoring.guest import GUEST, check_submission, repetition, warnings_on
+from examsmith.authoring.own_points import OwnPoint, counts_for, level_fault, own_ideas
 from examsmith.authoring.planning import plan
 from examsmith.authoring.workshop import Workshop
 from examsmith.errors import InputError, NotFoundError
@@ -30,6 +32,7 @@ from examsmith.store.documents import load_document, save_document
 from examsmith.store.exams import StoredExam, add_exam
 
 _LONGEST_WRITER = 60
+_CHANGEABLE = ("type", "difficulty", "marks")
 
 
 @dataclass
@@ -39,6 +42,8 @@ class Draft:
     id: str
     blueprint: Blueprint
     document_id: str
+    any_type: bool
+    """Whether the guest may change a slot's type, since nobody asked for particular types."""
     outcomes: dict[int, Outcome]
     """By slot. Each is kept under a key of its own, so that calls for different slots can run at once."""
     declined: dict[int, list[str]] = field(default_factory=dict)
@@ -62,26 +67,41 @@ class Review:
     warnings: list[tuple[int, str]] = field(default_factory=list)
 
 
-async def start(workspace: Workspace, request: Request, document: Document) -> tuple[Draft, list[str]]:
+async def start(
+    workspace: Workspace, request: Request, document: Document, points: Sequence[OwnPoint] = ()
+) -> tuple[Draft, list[str]]:
     """Plan the slots, with no model. Beside the draft come the warnings about this run."""
+    any_type = not request.types
+    if points:
+        request = request.model_copy(update={"count": None, "types": counts_for(points, request.count, request.types)})
     with traced(workspace, "plan_exam"):
         embedder, no_embedder = workspace.embedder() if request.topics else (None, "")
         with tracing.step("plan"), tracing.tool("plan"):
-            workshop = Workshop(guest=True, embedder=embedder)
-            blueprint = await plan(brief_of(request, document.language), document, workshop)
+            brief = brief_of(request, document.language)
+            ideas = own_ideas(points, brief, document.passages)
+            blueprint = await plan(brief, document, Workshop(guest=True, embedder=embedder), ideas=ideas)
         if not blueprint.slots:
             raise InputError(blueprint.gaps[0].reason)
-    kept = {"blueprint": blueprint.model_dump(mode="json"), "document_id": save_document(workspace.database, document)}
+    warnings = [*document.notices, *filter(None, [no_embedder])]
+    if points and (picked := [str(slot.number) for slot in blueprint.slots if not slot.focus.sentences]):
+        numbers = ", ".join(sorted(picked, key=int))
+        warnings.append(_("You gave fewer points than questions, so code chose for slots {numbers}.", numbers=numbers))
+    kept = {
+        "blueprint": blueprint.model_dump(mode="json"),
+        "document_id": save_document(workspace.database, document),
+        "any_type": any_type,
+    }
     blueprint_id = "b" + secrets.token_hex(5)
     QuestionCache(workspace.database).keep(_key(blueprint_id), kept)
-    return load(workspace, blueprint_id), [*document.notices, *filter(None, [no_embedder])]
+    return load(workspace, blueprint_id), warnings
 
 
 def load(workspace: Workspace, blueprint_id: str) -> Draft:
     cache = QuestionCache(workspace.database)
     if not (kept := cache.recall(_key(blueprint_id))):
         raise NotFoundError(_("There is no such blueprint, or it has expired. Call plan_exam."), source=blueprint_id)
-    draft = Draft(blueprint_id, Blueprint.model_validate(kept["blueprint"]), kept["document_id"], {})
+    blueprint = Blueprint.model_validate(kept["blueprint"])
+    draft = Draft(blueprint_id, blueprint, kept["document_id"], kept.get("any_type", False), {})
     for slot in sorted(draft.blueprint.slots, key=lambda slot: slot.number):
         state = cache.recall(_key(blueprint_id, slot.number)) or {"outcome": {"slot": slot}, "declined": []}
         draft.outcomes[slot.number] = Outcome.model_validate(state["outcome"])
@@ -92,7 +112,10 @@ def load(workspace: Workspace, blueprint_id: str) -> Draft:
 async def submit(
     workspace: Workspace, blueprint_id: str, written: Sequence[tuple[int, Mapping[str, Any]]], writer: str
 ) -> Review:
-    """Check questions, each a slot's number and the fields of a model's reply. An empty stem declines the point."""
+    """Check questions, each a slot's number and the fields of a model's reply. An empty stem declines the point.
+
+    The fields `type`, `difficulty` and `marks` change the slot, once its question is accepted.
+    """
     draft = load(workspace, blueprint_id)
     _refuse_strange_slots([number for number, _fields in written], draft)
     brief, review = draft.blueprint.brief, Review(draft)
@@ -102,7 +125,11 @@ async def submit(
 
         async def check(slot: Slot, fields: Mapping[str, Any]) -> Outcome:
             with tracing.step(f"question_{slot.number}") as step:
-                outcome = await check_submission(fields, slot, brief, label, finder, checker)
+                if fault := _change_fault(slot, fields, draft):
+                    outcome = Outcome(slot=slot, reason=fault)
+                else:
+                    changed = slot.model_copy(update={name: fields[name] for name in _CHANGEABLE if name in fields})
+                    outcome = await check_submission(fields, changed, brief, label, finder, checker)
                 if not outcome.question:
                     step.fail(outcome.reason)
                 return outcome
@@ -122,7 +149,8 @@ async def finish(workspace: Workspace, blueprint_id: str) -> Exam:
     draft = load(workspace, blueprint_id)
     if not draft.questions:
         raise InputError(_("No question has been accepted yet. Hand some to submit_questions first."))
-    brief = draft.blueprint.brief
+    slots = [outcome.slot for outcome in (*draft.outcomes.values(), *draft.blueprint.gaps)]
+    brief = draft.blueprint.brief.model_copy(update={"counts": dict(Counter(slot.type for slot in slots))})
     with traced(workspace, "finish_exam") as run, speaking(brief.language):
         unfilled = {"reason": _("The assistant handed in no question that passed the checks.")}
         outcomes = [one if one.question else one.model_copy(update=unfilled) for one in draft.outcomes.values()]
@@ -141,6 +169,12 @@ def _refuse_strange_slots(numbers: Sequence[int], draft: Draft) -> None:
             raise InputError(_("There is no slot {number}. The slots are {known}.", number=number, known=known))
         if numbers.count(number) > 1:
             raise InputError(_("Two questions are for slot {number}. Give each slot one.", number=number))
+
+
+def _change_fault(slot: Slot, fields: Mapping[str, Any], draft: Draft) -> str:
+    if fields.get("type", slot.type) != slot.type and not draft.any_type:
+        return _("The exam was planned with `types`, so this slot stays a {type} question.", type=slot.type)
+    return level_fault(fields.get("difficulty"), draft.blueprint.brief)
 
 
 def _take(workspace: Workspace, review: Review, outcome: Outcome) -> None:

@@ -68,9 +68,7 @@ async def make_exam(
 
 async def draw_up(brief: Brief, document: Document | None, workshop: Workshop, avoid: Sequence[Question]) -> Blueprint:
     with tracing.step("plan"), tracing.tool("plan"):
-        if document is None:
-            return await plan(brief, document, workshop, avoid)
-        return await _computed(lambda: plan(brief, document, workshop, avoid))
+        return await plan(brief, document, workshop, avoid, compute=in_thread)
 
 
 async def write(slot: Slot, brief: Brief, workshop: Workshop) -> Outcome:

@@ -1,4 +1,4 @@
-"""The tools with which an assistant writes the questions itself, while code plans, checks and assembles."""
+"""The tools with which an assistant writes the questions itself, and may choose their points, while code checks."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,9 +10,11 @@ from strands import tool
 from examsmith.authoring.blueprint import Slot
 from examsmith.authoring.brief import Brief
 from examsmith.authoring.guest import rules_for
-from examsmith.authoring.replies import Reply, WrittenBlank, WrittenOption
+from examsmith.authoring.own_points import MOST_MARKS, OwnPoint
+from examsmith.authoring.replies import QuotedOption, Reply, WrittenBlank
 from examsmith.authoring.writing import keys_wanted
 from examsmith.errors import InputError
+from examsmith.exam.question import Difficulty, QuestionType
 from examsmith.language import _
 from examsmith.service import Request, blueprints
 from examsmith.toolbox import arguments as takes
@@ -25,7 +27,7 @@ from examsmith.toolbox.reports import material_report
 BlueprintId = Annotated[str, "The blueprint_id that plan_exam gave."]
 
 # Ten slots, the usual exam, come in one part.
-_SLOTS_WIDTH = 20_000
+_SLOTS_WIDTH = 28_000
 _MOST_AT_ONCE = 25
 
 
@@ -36,10 +38,12 @@ class Submission(Reply):
     quote: str = Field(default="", description="The sentence or two of the passage that prove the key, word for word.")
     stem: str = Field(description="The question. Leave it empty to be given another point for this slot.")
     explanation: str = Field(default="", description="Why the key is right.")
-    options: list[WrittenOption] | None = Field(default=None, description="For single_choice and multiple_choice.")
+    options: list[QuotedOption] | None = Field(
+        default=None, description="For single_choice and multiple_choice. Of several right ones, each has its quote."
+    )
     is_true: bool | None = Field(default=None, description="For true_false.")
     blanks: list[WrittenBlank] | None = Field(
-        default=None, description="For fill_blank: one for each ____ in the stem."
+        default=None, description="For fill_blank: one for each ____ in the stem, each with its quote."
     )
     expression: str | None = Field(default=None, description="For numeric: the calculation, in plain arithmetic.")
     value: float | None = Field(default=None, description="For numeric: the key.")
@@ -47,6 +51,9 @@ class Submission(Reply):
     unit: str | None = Field(default=None, description="For numeric.")
     reference: str | None = Field(default=None, description="For short_answer: a full-mark answer.")
     key_points: list[str] | None = Field(default=None, description="For short_answer: the ideas that earn the marks.")
+    type: QuestionType | None = Field(default=None, description="Only to change the slot's type.")
+    difficulty: Difficulty | None = Field(default=None, description="Only to change the slot's difficulty.")
+    marks: float | None = Field(default=None, ge=0, le=MOST_MARKS, description="Only to change what it is worth.")
 
 
 @dataclass(frozen=True)
@@ -70,11 +77,15 @@ class BlueprintTools:
         language: takes.Language = None,
         title: takes.Title = None,
         fresh: takes.Fresh = False,
+        points: Annotated[
+            list[OwnPoint] | None, "The distinct main ideas that you chose after reading the material, one a question."
+        ] = None,
     ) -> Result:
         """Start an exam whose questions YOU write: the best way to make one here. It needs `sources` or `text`.
 
-        It gives the writing rules and one slot a question, each with its type, difficulty, point and passage,
-        spread over the material. Write the questions, hand them to submit_questions, then call finish_exam.
+        It gives the writing rules and one slot a question, each with its type, difficulty, point and passage.
+        Read the material first and give your own `points`: without them code picks sentences, some of them trivia.
+        Write the questions, hand them to submit_questions, then call finish_exam.
         """
         if not sources and not text:
             raise InputError(_("A blueprint needs material, to find the quotes in. Give `sources` or `text`."))
@@ -83,7 +94,7 @@ class BlueprintTools:
         request = Request(**material, topics=topics, count=count, types=types, fresh=fresh, **wishes)
         document = titled_material(self.desk, request, title)
         with self.desk.workspace() as workspace:
-            draft, warnings = await blueprints.start(workspace, request, document)
+            draft, warnings = await blueprints.start(workspace, request, document, points or ())
         report = _blueprint_report(draft, 1)
         return report | {"material": material_report(document), "notices": [*report["notices"], *warnings]}
 
@@ -151,7 +162,7 @@ def _blueprint_report(draft: blueprints.Draft, part: int) -> Result:
     return {
         "blueprint_id": draft.id,
         "title": blueprint.title,
-        **({"rules": rules_for(blueprint)} if part == 1 else {}),
+        **({"rules": rules_for(blueprint, any_type=draft.any_type)} if part == 1 else {}),
         **_slots_report(shown),
         **place,
         "open_slots": draft.open_slots,
@@ -170,19 +181,24 @@ def _entry(slot: Slot, brief: Brief) -> Result:
         entry["right_options"] = keys_wanted(slot, brief)
     if slot.focus.topic:
         entry["topic"] = slot.focus.topic
-    section = " > ".join(passage.headings[-2:])
+    if slot.marks != 1:
+        entry["marks"] = slot.marks
+    if beside := [other.id for other in slot.focus.passages if other.id != passage.id]:
+        entry["read_with"] = beside
     return entry | {
         "point": excerpt(slot.focus.fact),
         "passage_id": passage.id,
-        "passage": {"section": section, "text": excerpt(passage.text)},
+        "passages": {
+            one.id: {"section": " > ".join(one.headings[-2:]), "text": excerpt(one.text)} for one in slot.focus.passages
+        },
     }
 
 
 def _slots_report(entries: Sequence[Result]) -> Result:
     """A passage that several slots share is given once."""
     return {
-        "slots": [{name: value for name, value in entry.items() if name != "passage"} for entry in entries],
-        "passages": {entry["passage_id"]: entry["passage"] for entry in entries},
+        "slots": [{name: value for name, value in entry.items() if name != "passages"} for entry in entries],
+        "passages": {name: passage for entry in entries for name, passage in entry["passages"].items()},
     }
 
 

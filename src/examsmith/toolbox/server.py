@@ -29,7 +29,8 @@ Examsmith makes exams from a teacher's own material, in English or Chinese, with
 
 To make an exam, write the questions yourself:
 1. list_files finds the material. For a part of a book, outline gives the ids of its chapters.
-2. plan_exam gives the rules and one slot a question, with its passage. You need not read the material first.
+2. read gives the text. Choose its distinct main ideas, and give them to plan_exam as points, with their types and
+marks. For a whole book, leave points out and code picks them. You get the rules and one slot a question.
 3. submit_questions checks what you wrote. Mend what it rejects, and hand that in again.
 4. finish_exam stores the exam and writes the files: Word, PDF, a practice page, Moodle, Canvas and more.
 Use generate only if the user wants Examsmith's own writer, which asks for plain recall unless a model is set up.

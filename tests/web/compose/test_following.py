@@ -136,7 +136,7 @@ def test_the_finished_questions_of_a_cancelled_job_can_be_kept(site):
 
 def test_a_failure_is_told_in_the_teachers_language_and_trying_again_pays_only_for_the_rest(site, use_model):
     model = SoundModel()
-    provider = use_model([model, model, Reply(status=401, error="Bad key."), model])
+    provider = use_model([model, model, model, Reply(status=401, error="Bad key."), model])
     job = Job(site, count_single_choice=3, headers={"Accept-Language": "zh"})
     do_jobs(site.workspace)
     failed = find_job(site.workspace, job.id)

@@ -144,6 +144,17 @@ def test_a_rewrite_follows_the_instruction_keeps_the_ids_and_is_checked(site, ea
     assert ("workflow", "rewrite", "completed") in traced(site)
 
 
+def test_a_key_that_a_rewrite_adds_needs_its_own_quote(site, earth):
+    thunder = "Thunder comes from air that lightning has expanded violently."
+    stem = "____ settles on grass during windless nights, and lightning makes ____."
+    first = {"quote": DEW, "stem": stem, "explanation": "-", "blanks": [{"accept": ["Dew"]}, {"accept": ["thunder"]}]}
+    mended = first | {"blanks": [{"accept": ["Dew"]}, {"accept": ["thunder"], "quote": thunder}]}
+    with model(site, first, mended) as server:
+        earth.post("/questions/dew/rewrite", instruction="Add a blank.")
+    assert 'The key "thunder" has no quote' in tagged(server.requests[1], "reason")
+    assert [item.quote for item in earth.question("dew").evidence] == [DEW, thunder]
+
+
 def test_every_type_can_be_rewritten_in_the_form_that_it_is_shown_in(site, forces):
     before = forces.exam
 
