@@ -37,7 +37,7 @@ class Scenario:
 
 SCENARIOS = [
     Scenario("means 30 and 80, an interview a day"),
-    Scenario("means 25 and 60, as estimates run", weak=0.25, strong=0.6),
+    Scenario("means 25 and 60, as a hard marker gives", weak=0.25, strong=0.6),
     Scenario("an interview a week", pause=7 * DAY),
     Scenario("all in one sitting", pause=0),
     Scenario("control: weak in nothing", weak=0.8),
@@ -60,7 +60,7 @@ def weak_share(scenario: Scenario, rng: random.Random) -> float:
             cycle.end_turn(interview)
             share = min(max(rng.gauss(scenario.weak if question.topic in weak else scenario.strong, SPREAD), 0), 1)
             verdicts = [{"point": point.text, "credit": share} for point in question.points]
-            assessment = Assessment(basis="estimate", verdicts=verdicts, scores={"concepts": share})
+            assessment = Assessment(basis="model", verdicts=verdicts, scores={"concepts": share})
             cycle.record_answer(interview, interview.asked[-1], Sent(id=str(now), action="say"), assessment, now)
         results += interview.results
         now += scenario.pause

@@ -29,16 +29,44 @@ def interview(monkeypatch):
 
 
 def test_a_whole_interview_runs_through_a_pipe(interview):
-    result = interview(*SWEAT, says=["", "/hint", SWEAT_ANSWER, "/dance", "/reference 1", "/skip", "Never read."])
+    result = interview(
+        *SWEAT, says=["", "/hint", SWEAT_ANSWER, "/mark y y", "/dance", "/reference 1", "/skip", "Never read."]
+    )
     assert result.status == 0
-    for line in ("Hint: Which ones", "Score for 1: 90 of 100", "✓ Heat is", "ZEBRA42", "Your score is 90", "learning"):
+    for line in (
+        "Hint: Which ones",
+        "Score for 1: 90 of 100 (self-marked)",
+        "✓ Heat is",
+        "ZEBRA42",
+        "Your score is 90",
+        "learning",
+    ):
         assert line in result.stdout
     assert re.search("Clarity +15% +not assessed", result.stdout)
     assert "Commands: /hint" in result.stderr
 
 
+def test_a_pipe_of_answers_alone_runs_to_the_end_and_they_can_be_marked_afterwards(interview):
+    report = interview(*SWEAT, "--json", says=[SWEAT_ANSWER, "no", "Never read."]).json
+    assert [(one["outcome"], one["answer"]) for one in report["questions"]] == [
+        ("unmarked", SWEAT_ANSWER),
+        ("unmarked", "no"),
+    ]
+    assert (report["position"]["status"], report["summary"]["score"]) == ("finished", None)
+    assert "--self-mark" in interview("--resume", "last", says=["y y"]).stdout
+    marked = interview("--resume", "last", "--self-mark", says=["Oh dear", "y", "对，半", "", "Never read."])
+    assert all(words in marked.stderr for words in ("Those are not marks", "2 in all"))
+    assert re.search(r"88 \(self-marked\) · 1 unmarked", interview("--list").stdout)
+
+
+def test_leaving_before_marking_keeps_the_answer_and_asks_again(interview):
+    assert "--resume" in interview(*SWEAT, "--self-mark", says=[SWEAT_ANSWER]).stderr
+    resumed = interview("--resume", "last", "--self-mark", says=["n n"]).stdout
+    assert all(words in resumed for words in ("2. Heat is carried", "Score for 1: 0 of 100 (self-marked)"))
+
+
 def test_a_grade_says_what_was_not_assessed_and_how_to_see_its_own_reference(interview):
-    result = interview(*SWEAT, says=["The fastest molecules escape from the surface."])
+    result = interview(*SWEAT, says=["The fastest molecules escape from the surface.", "/mark yes, no"])
     assert "Not assessed: Technical detail, Clarity, Depth, Interview technique" in result.stdout
     assert "type /reference 1" in result.stdout
 
@@ -46,11 +74,15 @@ def test_a_grade_says_what_was_not_assessed_and_how_to_see_its_own_reference(int
 def test_an_interview_is_listed_resumed_and_deleted(interview):
     assert (
         "--resume"
-        in interview(*SWEAT, says=["The fastest molecules escape from the surface.", "/quit", "Never read."]).stderr
+        in interview(
+            *SWEAT, says=["The fastest molecules escape from the surface.", "/mark 1 yn", "/quit", "Never read."]
+        ).stderr
     )
     (listed,) = interview("--list", "--json").json["interviews"]
-    assert re.search(f"{listed['id'][:8]} .* Evaporation +1/1 +75", interview("--list").stdout)
-    resumed = interview("--resume", listed["id"][:4], "--json", says=["/correct 80", "Moist air slows evaporation."])
+    assert re.search(f"{listed['id'][:8]} .* Evaporation +1/1 +75 .self-marked", interview("--list").stdout)
+    resumed = interview(
+        "--resume", listed["id"][:4], "--json", "--self-mark", says=["/correct 80", "Moist air does.", "y"]
+    )
     assert (resumed.json["summary"]["score"], resumed.json["position"]["status"]) == (90, "finished")
     assert "humid day" in resumed.stderr
     assert interview("--delete", "last").status == 0
@@ -66,10 +98,7 @@ def test_a_chinese_topic_gives_the_course_in_chinese(interview, encoding):
 
 def test_a_rubric_file_sets_the_weights(interview):
     Path("rubric.toml").write_text("[weights]\napplication = 90", encoding="utf-8")
-    assert (
-        "25 of 100"
-        in interview(*SWEAT, "--rubric", "rubric.toml", says=["The fastest molecules escape from the surface."]).stdout
-    )
+    assert "25 of 100" in interview(*SWEAT, "--rubric", "rubric.toml", says=["The fastest escape.", "/mark y n"]).stdout
 
 
 def test_topics_are_listed_by_the_numbers_that_choose_them(interview):
@@ -114,10 +143,10 @@ def test_a_topic_alone_goes_to_the_model_and_a_failed_turn_is_resumed(interview,
 
 
 @pytest.mark.skipif(os.name == "nt", reason="It needs a pseudo-terminal.")
-def test_at_a_terminal_a_pasted_paragraph_is_one_answer_and_the_last_can_be_corrected():
+def test_at_a_terminal_a_pasted_paragraph_is_one_answer_which_the_learner_marks():
     keyboard, terminal = os.openpty()
     with start_examsmith("interview", *SWEAT, "--no-follow-ups", "--json", stdin=terminal) as process:
-        os.write(keyboard, b"The fastest molecules escape.\nThat is all.\n\n/correct 60\n\n")
+        os.write(keyboard, b"The fastest molecules escape.\nThat is all.\n\ny\ny n\n\n")
         try:
             stdout, _stderr = process.communicate(timeout=120)
         except subprocess.TimeoutExpired:
@@ -126,4 +155,4 @@ def test_at_a_terminal_a_pasted_paragraph_is_one_answer_and_the_last_can_be_corr
     os.close(keyboard)
     os.close(terminal)
     assert r'"answer": "The fastest molecules escape.\nThat is all."' in stdout
-    assert '"score": 60' in stdout
+    assert '"score": 75' in stdout

@@ -83,6 +83,12 @@ class Sitting:
     def say(self, text, **more):
         return self.turn(self.send(text, **more))
 
+    def answer(self, text, marks=None):
+        """Answer and then mark: a letter a key point, from y, p and n. By default every point was made."""
+        grade = one(self.say(text), "grade")
+        names = {"y": "met", "p": "partly", "n": "missed"}
+        return self.do("mark", marks=[names[letter] for letter in marks or "y" * len(grade.points)])
+
     def do(self, action, **more):
         return self.turn(self.send(action=action, **more))
 

@@ -43,6 +43,14 @@ def interview(
         Literal["en", "zh"] | None, Option(case_sensitive=False, help="[default: the material's, or yours]")
     ] = None,
     follow_ups: Annotated[bool, Option("--follow-ups/--no-follow-ups", help="Ask follow-up questions.")] = True,
+    self_mark: Annotated[
+        bool | None,
+        Option(
+            "--self-mark/--no-self-mark",
+            help="With no model, wait for your marks after each answer. [default: at a terminal]",
+            show_default=False,
+        ),
+    ] = None,
     rubric: Annotated[Path | None, Option(metavar="FILE", help="Weights and criteria, as TOML or JSON.")] = None,
     loop: Annotated[Literal["tools", "strands", "react"], Option(help="The interviewer's agent loop.")] = "tools",
     seed: Annotated[int | None, Option(metavar="N", help="Make the choice of questions repeatable.")] = None,
@@ -97,7 +105,7 @@ def interview(
                     show_json({"deleted": interview_id})
                 return 0
             if resume is not None:
-                return converse(workspace, learner, _named(workspace, resume), as_json=as_json)
+                return converse(workspace, learner, _named(workspace, resume), as_json=as_json, self_mark=self_mark)
             given_rubric = interviews.rubric_from_file(rubric) if rubric else None
             offer, chosen = subject.choose(workspace)
             for notice in offer.notices:
@@ -116,7 +124,7 @@ def interview(
                 seed=seed,
             )
             interview_id = interviews.start(workspace, learner, choices, rubric=given_rubric)
-            return converse(workspace, learner, interview_id, as_json=as_json)
+            return converse(workspace, learner, interview_id, as_json=as_json, self_mark=self_mark)
 
 
 @dataclass(frozen=True)

@@ -19,8 +19,10 @@ from examsmith.service.interviews.records import Overview, Report
 from examsmith.service.progress import Progress
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_MARKS = {"met": ("✓", "green"), "partly": ("~", "yellow"), "missed": ("✗", "red")}
+_MARKS = {"met": ("✓", "green"), "partly": ("~", "yellow"), "missed": ("✗", "red"), None: ("-", "")}
 _BAR = 20
+
+LETTERS = {"met": "y", "partly": "p", "missed": "n"}
 
 
 class Printer:
@@ -45,16 +47,15 @@ class Printer:
                 self._line(event.text)
             case events.ToolActivity(status="running") if self._streams and not self._streamed:
                 self._line(f"{event.label}…", "dim")
-            case events.Sent() if self.echoes and event.action != "begin":
-                self._line(
-                    f"> {event.text or '/' + event.action} {'' if event.score is None else event.score}".rstrip()
-                )
+            case events.Sent() if self.echoes and event.action not in ("begin", "defer"):
+                given = [*(LETTERS[mark] for mark in event.marks), *([] if event.score is None else [str(event.score)])]
+                self._line(" ".join([">", event.text or f"/{event.action}", *given]))
             case events.Posed():
                 facts = {"label": event.label, "topic": event.topic, "level": _(LEVEL_NAMES[event.level])}
                 self._line("\n" + _("Question {label} · {topic} · {level}", **facts), "cyan")
                 self._line(event.text, "bold")
             case events.Graded():
-                self._grade(event)
+                (self.key_points if event.is_unmarked else self._grade)(event)
             case events.Hinted():
                 self._line(_("Hint: {hint}", hint=event.text))
                 self._line(event.note, "dim")
@@ -66,6 +67,17 @@ class Printer:
             case events.Finished():
                 self._line(f"\n{event.text}", "bold")
 
+    def key_points(self, grade: events.Graded) -> None:
+        self._line(_("Hold your answer to {label} against its key points:", label=grade.label), "bold")
+        for number, point in enumerate(grade.points, 1):
+            self._line(f"  {number}. {point.text}")
+        for note in grade.notes:
+            self._line(note, "dim")
+
+    def answer(self, question: str, words: str) -> None:
+        self._line(f"\n{question}", "bold")
+        self._line(f"> {words}")
+
     def report(self, report: Report) -> None:
         if report.summary.score is not None:
             axes = Table.grid(padding=(0, 2))
@@ -74,8 +86,10 @@ class Printer:
                 bar = "" if axis.score is None else "█" * filled + "·" * (_BAR - filled)
                 axes.add_row(axis.name, f"{axis.weight}%", _or_not_assessed(axis.score), bar)
             self._console.print("", axes, soft_wrap=False)
-        if report.summary.estimated:
-            self._line(_("An estimate goes by the wording alone, and can be wrong either way."), "dim")
+        if report.summary.self_marked:
+            self._line(_("A self-marked score is the learner's own judgement. Nobody has checked it."), "dim")
+        if report.summary.unmarked:
+            self._line(_("To mark the rest: examsmith interview --resume {id} --self-mark", id=report.id[:8]), "dim")
         if report.mastery:
             self._console.print("", _topic_table(report.mastery), soft_wrap=False)
         for reading in report.reread:
@@ -86,7 +100,8 @@ class Printer:
             self._line(_("Unscored"), "bold")
         else:
             colour = "green" if grade.score >= GOOD else "yellow" if grade.score >= POOR else "red"
-            self._line(_("Score for {label}: {score} of 100", label=grade.label, score=grade.score), f"bold {colour}")
+            line = _("Score for {label}: {score} of 100", label=grade.label, score=grade.score)
+            self._line(_labelled(line, grade.may_correct), f"bold {colour}")
         for point in grade.points:
             mark, colour = _MARKS[point.status]
             self._line(f"  {mark} {point.text}", colour)
@@ -136,7 +151,9 @@ def show_interviews(overviews: Sequence[Overview], *, as_json: bool) -> None:
     for one in overviews:
         position = one.position
         progress = _("over") if position.status == "finished" else f"{position.asked}/{position.length}"
-        table.add_row(one.id[:8], _date(one.created_at), _as_text(one.title), progress, _or_dash(position.score))
+        score = _labelled(_or_dash(position.score), bool(one.summary.self_marked))
+        score += " · " + _("{count} unmarked", count=one.summary.unmarked) if one.summary.unmarked else ""
+        table.add_row(one.id[:8], _date(one.created_at), _as_text(one.title), progress, score)
     _show_table(table)
 
 
@@ -152,7 +169,7 @@ def _topic_table(topics: Sequence[OfferedTopic], *, numbered: bool = False) -> T
     for number, topic in enumerate(topics, 1):
         table.add_row(
             _as_text(f"{number:>2}. {topic.title}" if numbered else topic.title),
-            _(STANDING_NAMES[topic.standing]),
+            _labelled(_(STANDING_NAMES[topic.standing]), topic.is_self_marked),
             _or_dash(topic.strength),
             f"{topic.unseen}/{topic.questions}" if topic.questions else "-",
             _("due now") if topic.is_due else _date(topic.due) if topic.due else "-",
@@ -171,6 +188,10 @@ def _show_table(table: Table) -> None:
 def _as_text(text: str) -> Text:
     """Rich would read `[...]` in a string as a style."""
     return Text(_CONTROL.sub("", text))
+
+
+def _labelled(text: str, is_self_marked: bool) -> str:
+    return _("{text} (self-marked)", text=text) if is_self_marked else text
 
 
 def _or_not_assessed(score: int | None) -> str:

@@ -1,18 +1,20 @@
 """The conversation of `examsmith interview`: read a message, print its turn, and so on to the report."""
 
+import re
 import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import aclosing, suppress
+from dataclasses import dataclass, field
 from importlib import import_module
-from itertools import chain
+from itertools import chain, cycle, islice
 from typing import TypedDict
 
 from examsmith.cli.interrupting import run_interruptibly
-from examsmith.cli.interview_printing import Printer
+from examsmith.cli.interview_printing import LETTERS, Printer
 from examsmith.cli.terminal import FAILED, say, say_error, show_json
 from examsmith.errors import InputError
-from examsmith.interview.events import Done
+from examsmith.interview.events import Done, Graded, Position
 from examsmith.interview.intents import command_in
 from examsmith.language import _, speaking
 from examsmith.language.encoding import decode
@@ -22,17 +24,20 @@ from examsmith.service.learners import Learner
 from examsmith.service.workspace import Workspace
 
 _ACTIONS = {
-    **{name: name for name in ("hint", "skip", "retry", "reference", "correct", "finish")},
+    **{name: name for name in ("hint", "skip", "retry", "reference", "mark", "correct", "finish")},
     "again": "retry",
     "answer": "reference",
     "提示": "hint",
     "跳过": "skip",
     "重答": "retry",
     "答案": "reference",
+    "自评": "mark",
     "改分": "correct",
     "结束": "finish",
 }
 _QUIT = ("/quit", "/exit", "quit", "exit", "/退出", "退出")
+_MARKS = {letter: mark for mark, letter in LETTERS.items()} | {"对": "met", "半": "partly", "错": "missed"}
+_WORDS = {"yes": "y", "partly": "p", "no": "n", "met": "y", "missed": "n"}
 
 
 class _Message(TypedDict, total=False):
@@ -40,16 +45,26 @@ class _Message(TypedDict, total=False):
     text: str
     number: int
     score: int
+    marks: list[str]
+    attempt: int
 
 
-def converse(workspace: Workspace, learner: Learner, interview_id: str, *, as_json: bool) -> int:
-    """With `as_json` the conversation goes to stderr, and the report to stdout."""
+def converse(
+    workspace: Workspace, learner: Learner, interview_id: str, *, as_json: bool, self_mark: bool | None
+) -> int:
+    """With `as_json` the conversation goes to stderr, and the report to stdout.
+
+    A pipe is asked for marks only with `self_mark`, since its next line would else be the answer to the next question.
+    """
+    is_typed = sys.stdin.isatty()
     stored = interviews.transcript(workspace, learner, interview_id)
     printer = Printer(sys.stderr if as_json else sys.stdout, echoes=True)
     with speaking(stored.options.language):
         printer.heading(stored.title)
         try:
-            done = _talk(workspace, learner, interview_id, printer)
+            done = _Talk(
+                workspace, learner, interview_id, printer, is_typed, is_typed if self_mark is None else self_mark
+            ).run()
         except KeyboardInterrupt:
             say(_how_to_resume(interview_id))
             raise
@@ -65,73 +80,142 @@ def converse(workspace: Workspace, learner: Learner, interview_id: str, *, as_js
     return FAILED if done.error else 0
 
 
-def _talk(workspace: Workspace, learner: Learner, interview_id: str, printer: Printer) -> Done:
-    async def turn(since: int) -> Done:
-        async with aclosing(interviews.turn(workspace, learner, interview_id, since)) as events:
+@dataclass
+class _Talk:
+    workspace: Workspace
+    learner: Learner
+    interview_id: str
+    printer: Printer
+    is_typed: bool
+    asks_for_marks: bool
+    _put_off: set[tuple[int, int]] = field(default_factory=set)
+    """The answers, by question and try, that the learner chose not to mark in this sitting."""
+
+    def run(self) -> Done:
+        if self.is_typed:
+            say(_help())
+            say(_("End an answer with an empty line."))
+        done = run_interruptibly(self._turn(0))
+        self.printer.echoes = not self.is_typed
+        piped = _piped()
+        while not done.error:
+            position, place = done.position, None
+            grade = self._to_mark(position) if self.asks_for_marks else None
+            line = self._read(position, piped, is_marks=bool(grade))
+            if line is None or fold(line) in _QUIT:
+                break
+            try:
+                if message := self._marks_for(grade, position, line) if grade else self._message(line):
+                    place = interviews.send(
+                        self.workspace, self.learner, self.interview_id, uuid.uuid4().hex, **message
+                    )
+            except InputError as error:
+                say(str(error))
+            done = run_interruptibly(self._turn(place))
+        return done
+
+    async def _turn(self, since: int | None) -> Done:
+        async with aclosing(interviews.turn(self.workspace, self.learner, self.interview_id, since)) as events:
             async for event in events:
-                printer.show(event)
+                self.printer.show(event)
                 if event.type == "done":
                     done = event
         return done
 
-    workspace.preload_embedder()
-    is_typed = sys.stdin.isatty()
-    if is_typed:
-        say(_help())
-        say(_("End an answer with an empty line."))
-    done = run_interruptibly(turn(0))
-    printer.echoes = not is_typed
-    lines = _typed() if is_typed else _piped()
-    while (line := _next_line(done, lines)) and fold(line) not in _QUIT:
-        try:
-            message = _message(line, workspace, learner, interview_id)
-            place = interviews.send(workspace, learner, interview_id, uuid.uuid4().hex, **message)
-        except InputError as error:
-            say(str(error))
+    def _read(self, position: Position, piped: Iterator[str], *, is_marks: bool) -> str | None:
+        """None where the conversation stops. At a terminal, the last answer too can be tried again."""
+        if is_marks:
+            return _typed_line() if self.is_typed else next(piped, None)
+        if position.status == "marking":
+            return "/skip"  # Nobody is asked for marks, so the answer is left unmarked.
+        if position.status == "open":
+            return next(filter(None, _typed() if self.is_typed else piped), None)
+        if position.may_retry and self.is_typed:
+            say(_("Press Enter for the report, or /retry the last answer."))
+            return _typed_line() or None
+        return None
+
+    def _to_mark(self, position: Position) -> Graded | None:
+        """The answer that the interview waits on or, once it is over, one that was left. It says what to type."""
+        if position.status == "open":
+            return None
+        entries = interviews.transcript(self.workspace, self.learner, self.interview_id).entries
+        latest = {(entry.number, entry.attempt): entry for entry in entries if entry.type == "grade"}
+        if position.marking:
+            grade = latest[max(key for key in latest if key[0] == position.marking)]
         else:
-            done = run_interruptibly(turn(place))
-    return done
+            left = [one for key, one in latest.items() if one.is_unmarked and one.counts and key not in self._put_off]
+            if not left:
+                return None
+            grade, report = left[0], interviews.report(self.workspace, self.learner, self.interview_id)
+            asked = next(question for question in report.questions if question.number == grade.number)
+            self.printer.answer(asked.text, asked.answer)
+            self.printer.key_points(grade)
+        example = " ".join(islice(cycle("ynp"), len(grade.points)))
+        say(_("Mark each: y if you made it, p if in part, n if not, as in: {example}", example=example))
+        say(_("An empty line leaves it for later."))
+        return grade
 
+    def _marks_for(self, grade: Graded, position: Position, line: str) -> _Message:
+        """Empty where there is nothing to send."""
+        is_command = fold(line).startswith("/") or command_in(line)
+        message = self._message(line if is_command else f"/mark {line}") if line else {"action": "skip"}
+        if message.get("action", command_in(line)) == "skip":
+            self._put_off.add((grade.number, grade.attempt))
+            return {"action": "defer"} if position.marking else {}
+        if message.get("action") in ("mark", "correct") and "number" not in message:
+            message["number"], message["attempt"] = grade.number, grade.attempt
+        return message
 
-def _next_line(done: Done, lines: Iterator[str]) -> str | None:
-    """None where the conversation stops. At a terminal, the last answer too can be corrected or tried again."""
-    if done.position.status == "open":
-        return next(filter(None, lines), None)
-    if done.position.status == "finished" and done.position.may_retry and sys.stdin.isatty():
-        say(_("Press Enter for the report, or /retry or /correct the last answer."))
-        return next(lines, None) or None
-    return None
+    def _message(self, line: str) -> _Message:
+        if not fold(line).startswith("/"):
+            return {"text": line}
+        name, *arguments = fold(line)[1:].split() or [""]
+        action = _ACTIONS.get(name)
+        if action == "correct" and len(arguments) == 1 and arguments[0].rstrip("%").isdecimal():
+            return {"action": action, "score": int(arguments[0].rstrip("%")[:9])}
+        if action == "mark" and len(arguments) > 1 and arguments[0][0].isdecimal():
+            return {"action": action, "number": self._number_of(arguments[0]), "marks": _marks_in(arguments[1:])}
+        if action == "mark":
+            return {"action": action, "marks": _marks_in(arguments)}
+        if action in ("retry", "reference") and len(arguments) == 1:
+            return {"action": action, "number": self._number_of(arguments[0])}
+        if not action or arguments:
+            raise InputError(_help())
+        return {"action": action}
 
-
-def _message(line: str, workspace: Workspace, learner: Learner, interview_id: str) -> _Message:
-    if not fold(line).startswith("/"):
-        return {"text": line}
-    name, *arguments = fold(line)[1:].split() or [""]
-    action = _ACTIONS.get(name)
-    if action == "correct" and len(arguments) == 1 and arguments[0].rstrip("%").isdecimal():
-        return {"action": action, "score": int(arguments[0].rstrip("%")[:9])}
-    if action in ("retry", "reference") and len(arguments) == 1:
-        entries = interviews.transcript(workspace, learner, interview_id).entries
+    def _number_of(self, label: str) -> int:
+        entries = interviews.transcript(self.workspace, self.learner, self.interview_id).entries
         numbers = {entry.label: entry.number for entry in entries if entry.type == "question"}
-        if arguments[0] not in numbers:
-            raise InputError(_("There is no question {number} in this interview.", number=arguments[0]))
-        return {"action": action, "number": numbers[arguments[0]]}
-    if not action or arguments:
-        raise InputError(_help())
-    return {"action": action}
+        if label not in numbers:
+            raise InputError(_("There is no question {number} in this interview.", number=label))
+        return numbers[label]
+
+
+def _marks_in(words: list[str]) -> list[str]:
+    letters = "".join(_WORDS.get(word, word) for word in re.split(r"[\s,;、]+", " ".join(words)))
+    if not set(letters) <= _MARKS.keys():
+        raise InputError(_("Those are not marks. Type y, p or n for each key point."))
+    return [_MARKS[letter] for letter in letters]
 
 
 def _typed() -> Iterator[str]:
     """An answer runs to an empty line, so that a pasted paragraph does not answer the next questions too."""
+    while (first := _typed_line()) is not None:
+        lines = [first]
+        is_command = fold(first).startswith("/") or fold(first) in _QUIT or command_in(first)
+        while lines[-1] and not is_command:
+            lines.append(_more())
+        yield "\n".join(lines).strip()
+
+
+def _typed_line() -> str | None:
     with suppress(ImportError):
         import_module("readline")  # Line editing, where there is any.
-    with suppress(EOFError):
-        while True:
-            lines = [input("> " if sys.stdout.isatty() else "").strip()]
-            is_command = fold(lines[0]).startswith("/") or fold(lines[0]) in _QUIT or command_in(lines[0])
-            while lines[-1] and not is_command:
-                lines.append(_more())
-            yield "\n".join(lines).strip()
+    try:
+        return input("> " if sys.stdout.isatty() else "").strip()
+    except EOFError:
+        return None
 
 
 def _more() -> str:
@@ -147,11 +231,14 @@ def _piped() -> Iterator[str]:
     first = stream.readline()
     # In UTF-16, as Windows PowerShell saves a file, a line does not end at a byte.
     for chunk in [first + stream.read()] if b"\0" in first else chain([first], stream):
-        yield from map(str.strip, decode(chunk, "stdin").split("\n"))
+        if chunk:
+            yield from map(str.strip, decode(chunk, "stdin").removesuffix("\n").split("\n"))
 
 
 def _help() -> str:
-    return _("Commands: /hint, /skip, /reference, /retry, /correct SCORE, /finish, and /quit to go on later.")
+    return _(
+        "Commands: /hint, /skip, /reference, /retry, /mark y p n, /correct SCORE, /finish, and /quit to go on later."
+    )
 
 
 def _how_to_resume(interview_id: str) -> str:

@@ -48,10 +48,11 @@ class Result:
     topic: str
     question_id: str
     score: int | None
-    """From 0 to 100. None if it was skipped, unscored, or answered after seeing the reference."""
+    """From 0 to 100. None if it was skipped, unscored, unmarked, or answered after seeing the reference."""
     at: float
     is_revealed: bool = True
     """Whether the learner came away having seen its answer."""
+    is_self_marked: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,8 @@ class Mastery:
     """From 0 to 100: a mean that leans on recent answers, and that a single one moves only part of the way."""
     answers: int = 0
     due: float | None = None
+    is_self_marked: bool = False
+    """Whether any of it rests on the learner's own marks."""
 
     def is_due(self, now: float) -> bool:
         return self.due is not None and self.due <= now
@@ -83,9 +86,9 @@ def _mastery(scored: Sequence[tuple[Result, int]]) -> Mastery:
     strength = round(fmean(scores[::-1], [_FADING**age for age in range(len(scores))]))
     good = {result.question_id for result, score in scored if score >= GOOD}
     is_mastered = strength >= _MASTERED and len(good) >= _FEWEST_GOOD
-    return Mastery(
-        "mastered" if is_mastered else "weak" if strength < _WEAK else "learning", strength, len(scored), _due(scored)
-    )
+    standing: Standing = "mastered" if is_mastered else "weak" if strength < _WEAK else "learning"
+    is_self_marked = any(result.is_self_marked for result, _score in scored)
+    return Mastery(standing, strength, len(scored), _due(scored), is_self_marked)
 
 
 def _due(scored: Sequence[tuple[Result, int]]) -> float:
@@ -121,7 +124,7 @@ def first_level(mastery: Iterable[Mastery]) -> Difficulty:
 
 
 def choose_topic(mastery: Mapping[str, Mastery], previous: str | None, now: float, rng: random.Random) -> str:
-    """A draw that favours the topics that are weak, new or due. Weak is relative, since estimates run low."""
+    """A draw that favours the topics that are weak, new or due. Weak is relative, since marking varies."""
 
     weakest = min((known.strength for known in mastery.values() if known.strength is not None), default=0)
 

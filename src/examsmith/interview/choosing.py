@@ -44,8 +44,8 @@ class Chooser:
         last = self.interview.asked[-1] if self.interview.asked else None
         if not last or not last.counted or not self.interview.options.follow_ups:
             return None
-        has_made_a_point = any(verdict.status == "met" for verdict in last.counted.assessment.verdicts)
-        if not has_made_a_point and (self.interview.score_of(last) or 0) < POOR:
+        score = self.interview.score_of(last)
+        if score is not None and score < POOR and "met" not in last.counted.statuses:
             return None
         return self.interview.question(last.follows) if last.follows else last
 
@@ -60,8 +60,8 @@ class Chooser:
         """One on what the answer missed, if it missed anything."""
         if not main.counted or main is not self.interview.asked[-1]:
             return None
-        question, verdicts = main.question, main.counted.assessment.verdicts
-        missed = [point.text for point, one in zip(question.points, verdicts, strict=True) if one.status != "met"]
+        question, statuses = main.question, main.counted.statuses
+        missed = [point.text for point, status in zip(question.points, statuses, strict=False) if status != "met"]
         if not missed:
             return None
         cited = question.reading.passage_id if question.reading else None
@@ -74,7 +74,7 @@ class Chooser:
         return self._choose(self._questions)
 
     def ready_or_order(self) -> OralQuestion | Order | None:
-        """With a model, a teacher's unseen questions still come first, and the built-in writer's only stand by."""
+        """With a writer, a teacher's unseen questions still come first, and the built-in writer's only stand by."""
         is_open = self.syllabus.kind in NEEDS_MODEL
         unseen = [one for one in self._questions if one.writer == "teacher" and not self.is_seen(one)]
         topics = [
@@ -92,6 +92,18 @@ class Chooser:
         passages = [] if is_open else self._substantial(topic)
         self._rng.shuffle(passages)
         return self._order(topic, self._level, min(passages, key=lambda passage: uses[passage.id], default=None))
+
+    def order_ahead(self, others: Sequence[OralQuestion]) -> Order | None:
+        """For a list that a teacher reads first: on the topic and the passage that the others ask least about."""
+        is_open = self.syllabus.kind in NEEDS_MODEL
+        uses = Counter(one.topic for one in others)
+        topics = [topic for topic in self._topics if is_open or self._teaches(topic)]
+        if (topic := min(topics, key=uses.__getitem__, default=None)) is None:
+            return None
+        cited = Counter(one.reading.passage_id for one in others if one.reading)
+        passage = min([] if is_open else self._substantial(topic), key=lambda one: cited[one.id], default=None)
+        order = self._order(topic, self.interview.options.level or "medium", passage)
+        return replace(order, avoid=[one.stem for one in others if one.topic == topic][-_MOST_TO_AVOID:])
 
     def is_seen(self, question: OralQuestion) -> bool:
         return any(result.question_id == question.id for result in self.results)

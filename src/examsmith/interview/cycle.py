@@ -1,22 +1,30 @@
 """The rules of the cycle: which message is in order, and what each step does to an interview. Nothing here waits."""
 
+from statistics import fmean
+
 from examsmith.errors import ConflictError, InputError
 from examsmith.exam.results import LONGEST_ANSWER
 from examsmith.grading.assessing import Assessment
+from examsmith.grading.grade import Status
+from examsmith.grading.rubric import Dimension
 from examsmith.grading.screening import too_long
 from examsmith.interview.events import Finished, Hinted, Notice, Posed, Position, Revealed, Sent
 from examsmith.interview.hints import hints_for
-from examsmith.interview.intents import command_in
-from examsmith.interview.scoring import graded, may_correct, summary
+from examsmith.interview.intents import command_in, request_in
+from examsmith.interview.scoring import graded, summary
 from examsmith.interview.state import Asked, Interview, Try
 from examsmith.interview.syllabus import OralQuestion
-from examsmith.language import _, ngettext
+from examsmith.language import _, ngettext, speaking
+
+_CREDIT: dict[Status, float] = {"met": 1.0, "partly": 0.5, "missed": 0.0}
 
 
 def accept(interview: Interview, message: Sent) -> None:
     """Take a message in as the one to act on, with `number` settled. Raises `InputError` if it is out of order."""
     if message.action == "say":
         message.action = command_in(message.text) or "say"
+    if message.action == "skip" and interview.marking and message.number is None:
+        message.action = "defer"
     if interview.pending and message.action != "finish":
         raise ConflictError(_("Your last message is still being answered. Let that turn finish first."))
     if message.action == "say" and not message.text:
@@ -26,6 +34,10 @@ def accept(interview: Interview, message: Sent) -> None:
     if message.action == "correct" and not (message.score is not None and 0 <= message.score <= 100):
         raise InputError(_("Give a score from 0 to 100."), field="score")
     message.number = _subject_of(interview, message)
+    if message.action in ("mark", "correct") and message.number:
+        message.attempt = _try_to_mark(interview.question(message.number), message)
+    if interview.pending:
+        _keep_ungraded(interview, interview.pending)
     interview.record(message)
     interview.pending = message
 
@@ -35,23 +47,47 @@ def _subject_of(interview: Interview, message: Sent) -> int | None:
     number = message.number
     if number is not None and number not in (asked.number for asked in interview.posed):
         raise InputError(_("There is no question {number} in this interview.", number=number), field="number")
-    if message.action == "correct":
-        number = number or next((entry.number for entry in interview.transcript[::-1] if entry.type == "grade"), None)
-        tries = interview.question(number).tries if number else []
-        if not tries or not may_correct(tries[-1], interview.rubric):
-            raise ConflictError(_("Only an estimate can be corrected."))
+    if message.action in ("mark", "correct"):
+        graded_last = next((entry.number for entry in interview.transcript[::-1] if entry.type == "grade"), None)
+        if not (number := number or interview.marking or graded_last):
+            raise ConflictError(_("There is no answer to mark."))
         return number
+    if message.action == "defer":
+        if not interview.marking or number not in (None, interview.marking):
+            raise ConflictError(_("The interview has moved on to another question. Read that one first."))
+        return interview.marking
     if message.action == "retry":
         if not (number := number or last_closed(interview)) or number == interview.open:
             raise ConflictError(_("There is no earlier question to try again."))
         return number
-    if message.action == "reference" and number:
-        return number
+    if message.action == "reference" and (number or interview.marking):
+        return number or interview.marking
     if interview.is_finished:
         raise ConflictError(_("This interview is over. Start another."))
+    if interview.marking and message.action != "finish":
+        raise ConflictError(_("Mark your last answer first, or leave that for later."))
     if message.action != "finish" and number not in (None, interview.open):
         raise ConflictError(_("The interview has moved on to another question. Read that one first."))
     return interview.open
+
+
+def _try_to_mark(asked: Asked, message: Sent) -> int:
+    attempt = len(asked.tries) if message.attempt is None else message.attempt
+    if not 1 <= attempt <= len(asked.tries):
+        raise ConflictError(_("There is no answer to mark."))
+    if asked.tries[attempt - 1].basis in ("model", "rule"):
+        raise ConflictError(_("That answer has been graded, so it is not yours to mark."))
+    if message.action == "mark" and len(message.marks) != (count := len(asked.question.points)):
+        raise InputError(_("Give one mark for each key point, {count} in all.", count=count), field="marks")
+    return attempt
+
+
+def _keep_ungraded(interview: Interview, pending: Sent) -> None:
+    """An interview can be ended while a model keeps an answer waiting. That answer is left to the learner."""
+    asked = interview.open_question
+    if asked and pending.action == "say" and not request_in(pending.text, asked.question.stem):
+        with speaking(interview.options.language):
+            leave_to_learner(interview, asked, pending, asked.at)
 
 
 def last_closed(interview: Interview) -> int | None:
@@ -63,9 +99,11 @@ def last_closed(interview: Interview) -> int | None:
 
 def position(interview: Interview) -> Position:
     asked, whole = interview.open_question, summary(interview)
+    is_marking, is_finished = bool(interview.marking), interview.is_finished
     return Position(
-        status="waiting" if interview.pending else "finished" if interview.is_finished else "open",
+        status="waiting" if interview.pending else "finished" if is_finished else "marking" if is_marking else "open",
         number=interview.open,
+        marking=interview.marking,
         asked=sum(asked.is_posed for asked in interview.main_questions),
         length=interview.options.length,
         hints_left=len(hints_for(asked.question)) - asked.hints if asked else 0,
@@ -94,9 +132,9 @@ def line_up(interview: Interview, question: OralQuestion, topic_title: str, foll
 
 
 def end_turn(interview: Interview) -> None:
-    """With no question open, pose the one that is lined up, or else finish."""
+    """With no question open and no answer to mark, pose the one that is lined up, or else finish."""
     interview.pending = None
-    if interview.open or interview.is_finished:
+    if interview.open or interview.marking or interview.is_finished:
         return
     if interview.upcoming:
         number, interview.upcoming = interview.upcoming, None
@@ -113,6 +151,17 @@ def record_answer(interview: Interview, asked: Asked, message: Sent, assessment:
     asked.tries.append(attempt)
     asked.is_revealed |= is_scored
     interview.open = None
+    interview.record(graded(asked, attempt, interview.rubric))
+
+
+def leave_to_learner(interview: Interview, asked: Asked, message: Sent, now: float, *notes: str) -> None:
+    """Show the key points, for the learner to hold their answer against."""
+    has_weight = any(interview.rubric.weights[point.dimension] for point in asked.question.points)
+    counts = has_weight and not asked.is_revealed
+    attempt = Try(message_id=message.id, assessment=None, hints=asked.hints, counts=counts, at=now, notes=notes)
+    asked.tries.append(attempt)
+    asked.is_revealed = True
+    interview.open, interview.marking = None, asked.number
     interview.record(graded(asked, attempt, interview.rubric))
 
 
@@ -147,25 +196,43 @@ def reopen(interview: Interview, asked: Asked) -> None:
         interview.upcoming = current.number
     if interview.upcoming == asked.number:
         interview.upcoming = None
+    interview.marking = None
     _pose(interview, asked)
 
 
-def correct(interview: Interview, asked: Asked, score: int) -> None:
-    asked.tries[-1].corrected = score
-    interview.record(graded(asked, asked.tries[-1], interview.rubric))
+def mark(interview: Interview, asked: Asked, message: Sent) -> None:
+    """Take the learner's marks on the key points, or their one score, which then stands for every point."""
+    attempt, points = asked.tries[(message.attempt or 0) - 1], asked.question.points
+    was_unmarked = attempt.is_unmarked
+    attempt.marks, attempt.corrected = (message.marks, None) if message.action == "mark" else ((), message.score)
+    earned = [_CREDIT[status] for status in attempt.marks] or [(attempt.corrected or 0) / 100] * len(points)
+    by_dimension: dict[Dimension, list[float]] = {}
+    for point, credit in zip(points, earned, strict=True):
+        by_dimension.setdefault(point.dimension, []).append(credit)
+    attempt.marked = {dimension: fmean(own) for dimension, own in by_dimension.items()}
+    interview.record(graded(asked, attempt, interview.rubric))
+    if interview.marking == asked.number and attempt is asked.tries[-1]:
+        interview.marking = None
+    if interview.is_finished and attempt.counts and not (was_unmarked and summary(interview).unmarked):
+        finish(interview)
 
 
 def finish(interview: Interview) -> None:
     whole = summary(interview)
-    text = _("The interview is over, with no answer scored.")
+    lines = [_("The interview is over, with no answer scored.")]
     if whole.score is not None:
-        text = ngettext(
+        lines[0] = ngettext(
             "The interview is over. Your score is {score} of 100, from {count} answer.",
             "The interview is over. Your score is {score} of 100, from {count} answers.",
             whole.scored,
             score=whole.score,
         )
-    interview.open = interview.upcoming = None
+    if count := whole.self_marked:
+        lines.append(ngettext("{count} answer is self-marked.", "{count} answers are self-marked.", count))
+    if count := whole.unmarked:
+        lines.append(ngettext("{count} answer is kept unmarked.", "{count} answers are kept unmarked.", count))
+    text = ("" if interview.options.language == "zh" else " ").join(lines)
+    interview.open = interview.marking = interview.upcoming = None
     interview.is_finished = interview.has_ended = True
     interview.record(Finished(score=whole.score, text=text))
 

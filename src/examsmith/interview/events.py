@@ -13,8 +13,10 @@ from examsmith.grading.grade import Status
 from examsmith.grading.rubric import Dimension
 from examsmith.interview.syllabus import Reading, Writer
 
-Action = Literal["begin", "say", "hint", "skip", "retry", "reference", "correct", "finish"]
-Basis = Literal["model", "estimate", "rule", "learner"]
+Action = Literal["begin", "say", "hint", "skip", "retry", "reference", "mark", "defer", "correct", "finish"]
+Basis = Literal["model", "rule", "self", "learner", "unmarked", "estimate"]
+"""`self` is the learner's marks on the key points, and `learner` their one score for the whole answer. `unmarked`
+awaits either, and so does `estimate`, the word overlap that release 0.1.0 stored."""
 
 
 class _Entry(BaseModel):
@@ -23,7 +25,7 @@ class _Entry(BaseModel):
 
 
 class Sent(_Entry):
-    """The learner's message. A button sends no text, and only `correct` has a score."""
+    """The learner's message. A button sends no text. Only `mark` has marks, and only `correct` a score."""
 
     type: Literal["sent"] = "sent"
     id: str
@@ -31,6 +33,10 @@ class Sent(_Entry):
     text: str = ""
     number: int | None = None
     score: int | None = None
+    marks: tuple[Status, ...] = ()
+    """One a key point, in their order."""
+    attempt: int | None = None
+    """Which try at the question is marked, from 1."""
 
 
 class Remark(_Entry):
@@ -64,7 +70,8 @@ class Axis(BaseModel):
 class RuledPoint(BaseModel):
     text: str
     dimension: Dimension
-    status: Status
+    status: Status | None
+    """None where nobody has ruled on it."""
     quote: str = ""
 
 
@@ -72,18 +79,27 @@ class Graded(_Entry):
     type: Literal["grade"] = "grade"
     number: int
     label: str
+    attempt: int = 0
+    """Which try at the question, from 1. A later entry for the same try replaces an earlier one."""
     score: int | None
-    """After the cost of hints. None is unscored, and then there are no points and no reference."""
+    """After the cost of hints. None is unscored or unmarked."""
+    estimate: int | None = None
+    """The word overlap that release 0.1.0 gave as the score. It counts for nothing."""
     basis: Basis
     counts: bool
     """False for practice: a second try, or one after seeing the reference."""
     may_correct: bool
+    """Whether it is the learner who marks it."""
     axes: list[Axis]
     points: list[RuledPoint]
     notes: list[str]
     """To show with the score: the first says where it came from."""
     reference: str
     reading: Reading | None
+
+    @property
+    def is_unmarked(self) -> bool:
+        return self.basis in ("unmarked", "estimate")
 
 
 class Hinted(_Entry):
@@ -111,6 +127,8 @@ class Finished(_Entry):
     type: Literal["finished"] = "finished"
     score: int | None
     text: str
+    estimate: int | None = None
+    """The total that release 0.1.0 gave, where it rested on word overlap."""
 
 
 class Text(BaseModel):
@@ -139,10 +157,13 @@ class ToolActivity(BaseModel):
 class Position(BaseModel):
     """Where an interview stands, and so which actions are open."""
 
-    status: Literal["waiting", "open", "finished"]
-    """`waiting`: a message is stored whose turn has not ended. `open`: the learner is to speak."""
+    status: Literal["waiting", "open", "marking", "finished"]
+    """`waiting`: a message is stored whose turn has not ended. `open`: the learner is to speak. `marking`: the learner
+    is to mark their answer, or to leave that for later."""
     number: int | None
     """The open question."""
+    marking: int | None
+    """The question whose last answer the interview waits to have marked."""
     asked: int
     """Main questions so far, of `length`."""
     length: int

@@ -6,23 +6,21 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 
 from examsmith.grading.assessing import Assessment, assess_by_estimate, assess_by_model
+from examsmith.grading.screening import screen
 from examsmith.interview import cycle
 from examsmith.interview.choosing import Chooser, History
 from examsmith.interview.events import AnyEntry, Event, Graded, Notice, Remark, Sent, Text
 from examsmith.interview.intents import Request, request_in
-from examsmith.interview.preparing import course_question
 from examsmith.interview.scoring import graded
 from examsmith.interview.state import Asked, Interview
 from examsmith.interview.syllabus import OralQuestion, Syllabus
 from examsmith.interview.writing import Order, write_question
-from examsmith.language import LanguageCode, _, detect, terms
+from examsmith.language import _, detect
 from examsmith.llm.chat import Chat, UnreadableReplyError
 from examsmith.material.embedding import Embedder
 
 # What is longer, or holds more of the key, is an answer whatever a model calls it.
 _LONGEST_REQUEST, _MOST_IN_A_REQUEST = 40, 0.35
-# A number or a term or two, such as "BPE", is at home in either language.
-_FEWEST_FOR_A_LANGUAGE = 3
 
 
 @dataclass
@@ -32,6 +30,9 @@ class Examiner:
     syllabus: Syllabus
     history: History
     chat: Chat | None
+    """The model that grades."""
+    writer: Chat | None
+    """The model that writes questions. With none, only those that are ready are asked."""
     open_embedder: Callable[[], Awaitable[Embedder | None]]
     save: Callable[[Interview], Awaitable[None]]
     emit: Callable[[Event], None]
@@ -69,7 +70,7 @@ class Examiner:
     @property
     def must_prepare(self) -> bool:
         interview = self.interview
-        return not (interview.open or interview.upcoming or interview.has_ended)
+        return not (interview.open or interview.marking or interview.upcoming or interview.has_ended)
 
     async def commit(self) -> None:
         """Nothing is shown as said until it is stored."""
@@ -95,10 +96,15 @@ class Examiner:
             if not self.must_grade or not (asked := self.subject):
                 return
             assessment = await self._assess(asked.question, self.message.text)
-            if assessment.is_request and await asyncio.to_thread(_may_be_request, asked.question, self.message.text):
+            may_be_request = assessment and assessment.is_request
+            if may_be_request and await asyncio.to_thread(_may_be_request, asked.question, self.message.text):
                 self.request = Request("")
                 return
-            cycle.record_answer(self.interview, asked, self.message, assessment, time.time())
+            if assessment:
+                cycle.record_answer(self.interview, asked, self.message, assessment, time.time())
+            else:
+                notes = [_("The model gave no usable grade.")] if self.chat else []
+                cycle.leave_to_learner(self.interview, asked, self.message, time.time(), *notes)
             await self.commit()
 
     async def prepare_question(self, focus: str = "") -> None:
@@ -118,40 +124,31 @@ class Examiner:
                 self.interview.has_ended = True
             await self.commit()
 
-    async def _assess(self, question: OralQuestion, answer: str) -> Assessment:
+    async def _assess(self, question: OralQuestion, answer: str) -> Assessment | None:
+        """By a model or by rule. None leaves the answer to the learner."""
         if self.chat:
             language = self.interview.options.language
-            return await assess_by_model(question, answer, self.interview.rubric, language, self.chat)
-        if not (embedder := await self.open_embedder()):
-            self.notice(_("With no embedding model, only the key points' own words earn credit."))
-        language = detect(answer).code
-        if language != self.interview.options.language and len(terms(answer)) >= _FEWEST_FOR_A_LANGUAGE:
-            question = await asyncio.to_thread(self._translated, question, language)
-        return await asyncio.to_thread(assess_by_estimate, question, answer, embedder)
-
-    def _translated(self, question: OralQuestion, language: LanguageCode) -> OralQuestion:
-        """An estimate compares words, so it needs the key in the answer's language. Only the course has both."""
-        twin = course_question(question.id, language) if self.syllabus.kind == "course" else None
-        # The course may have been revised since the question was fixed.
-        if twin and len(twin.points) == len(question.points):
-            return twin
-        self.notice(_("An answer in another language than the question's is estimated too low. You may correct it."))
-        return question
+            assessment = await assess_by_model(question, answer, self.interview.rubric, language, self.chat)
+            return assessment if assessment.verdicts and assessment.basis != "estimate" else None
+        if not (ruled := (await asyncio.to_thread(screen, question.short_answer, answer)).settled):
+            return None
+        nothing = {point.dimension: 0.0 for point in question.points}
+        return Assessment(basis="rule", verdicts=tuple(ruled.verdicts), scores=nothing, notes=tuple(ruled.notes))
 
     async def _follow_up(self, chooser: Chooser, main: Asked, focus: str) -> OralQuestion | None:
-        order = chooser.order_follow_up(main) if self.chat else None
+        order = chooser.order_follow_up(main) if self.writer else None
         written = await self._write(order, focus) if order else None
         return written or chooser.ready_follow_up(main)
 
     async def _main_question(self, chooser: Chooser, focus: str) -> OralQuestion | None:
-        choice = await asyncio.to_thread(chooser.ready_or_order if self.chat else chooser.ready)
+        choice = await asyncio.to_thread(chooser.ready_or_order if self.writer else chooser.ready)
         question = await self._write(choice, focus) if isinstance(choice, Order) else choice
         if isinstance(choice, Order) and not question:
             if not (question := await asyncio.to_thread(chooser.ready)):
                 raise UnreadableReplyError(_("The model wrote no question that passed the checks."))
             self.notice(_("The model wrote no question that passed the checks, so a ready one stands in."))
         if not question:
-            self.notice(_("There are no more questions on these topics. With a model, new ones would be written."))
+            self.notice(_("There are no more questions on these topics."))
         elif chooser.is_seen(question) and chooser.has_unseen():
             self.notice(_("A topic that needs practice has no unseen questions, so an earlier one comes back."))
         elif chooser.is_seen(question):
@@ -160,7 +157,7 @@ class Examiner:
 
     async def _write(self, order: Order, focus: str) -> OralQuestion | None:
         try:
-            return await write_question(replace(order, focus=focus), self.chat) if self.chat else None
+            return await write_question(replace(order, focus=focus), self.writer) if self.writer else None
         except UnreadableReplyError:
             return None
 

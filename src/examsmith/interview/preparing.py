@@ -71,11 +71,6 @@ def syllabus_of_files(
     return _syllabus(document, written, is_narrowed=bool(pages or sections))
 
 
-def course_question(question_id: str, language: LanguageCode) -> OralQuestion | None:
-    everything = (one for main in course(language).questions for one in (main, *main.follow_ups))
-    return next((one for one in everything if one.id == question_id), None)
-
-
 def with_drafts(syllabus: Syllabus) -> Syllabus:
     """Add the built-in writer's questions, on the sources for which the teacher wrote none."""
     from examsmith.interview.drafting import draft_questions  # The built-in writer is slow to import.

@@ -1,13 +1,13 @@
 """Interview questions as a teacher writes them, in a section of their own under the material."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from examsmith.errors import InputError
 from examsmith.exam.question import Difficulty
 from examsmith.grading.assessing import Point
-from examsmith.grading.rubric import DIMENSIONS, dimension_named
+from examsmith.grading.rubric import DIMENSIONS, NAMES, dimension_named
 from examsmith.interview.syllabus import OralQuestion
 from examsmith.language import _, detect
 from examsmith.language.folding import fold, unwrap
@@ -86,6 +86,26 @@ def split_questions(text: str, source: str) -> tuple[str, list[Written]]:
                 taken |= {number, *(number for number, *_rest in section)}
                 written += [_written(draft, source) for draft in _drafts(section, source)]
     return "\n".join(line for number, line, _is_code in lines if number not in taken), written
+
+
+def points_as_lines(points: Sequence[Point]) -> str:
+    """Key points as a form shows them, which `points_in_lines` reads back."""
+    lines = []
+    for point in points:
+        needs_tag = point.dimension != "concepts" or _TAG.match(point.text) or _BULLET.match(point.text)
+        lines.append(f"[{_(NAMES[point.dimension])}] " * bool(needs_tag) + " ".join(point.text.split()))
+    return "\n".join(lines)
+
+
+def points_in_lines(text: str) -> list[Point]:
+    """One a line. A bracket that names no dimension, such as "[CLS]", is part of the point."""
+    points = []
+    for line in (_without(_BULLET, line).strip() for line in text.splitlines()):
+        tag = _TAG.match(line)
+        dimension = dimension_named(tag[1]) if tag else None
+        if plain(words := _without(_TAG, line) if dimension else line):
+            points.append(Point(text=words, dimension=dimension or "concepts"))
+    return points
 
 
 _Line = tuple[int, str, bool]

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from examsmith.exam.question import Difficulty
 from examsmith.grading.rubric import DIMENSIONS, NAMES, Dimension, Rubric
+from examsmith.interview.estimates import estimate_note
 from examsmith.interview.events import Axis, Basis, Graded, RuledPoint
 from examsmith.interview.state import Asked, Interview, Try
 from examsmith.interview.syllabus import Reading
@@ -15,8 +16,8 @@ from examsmith.language import _, marked, ngettext
 
 _SOURCES: dict[Basis, str] = {
     "model": marked("Judged by a model."),
-    "estimate": marked("An estimate from the wording alone."),
-    "learner": marked("The learner's own correction of the estimate."),
+    "self": marked("The learner's own marks on the key points."),
+    "learner": marked("The learner's own score for the whole answer."),
 }
 
 
@@ -28,7 +29,7 @@ class Reviewed(BaseModel):
     topic: str
     level: Difficulty
     text: str
-    outcome: Literal["scored", "practice", "unscored", "skipped", "unanswered"]
+    outcome: Literal["scored", "practice", "unscored", "unmarked", "skipped", "unanswered"]
     hints: int
     answer: str
     grade: Graded | None
@@ -48,56 +49,75 @@ class Summary(BaseModel):
     score: int | None
     axes: list[Axis]
     scored: int
-    estimated: int
-    """How many of the scored answers have only an estimate."""
+    self_marked: int
+    """How many of the scored answers the learner marked."""
     corrected: int
+    """How many of those have one score in place of marks."""
+    unmarked: int
+    """Answers that will count once the learner marks them."""
+    estimated: int
+    """How many of those have an estimate from release 0.1.0."""
     skipped: int
     hints: int
 
 
 def graded(asked: Asked, attempt: Try, rubric: Rubric) -> Graded:
-    assessment, question, score = attempt.assessment, asked.question, attempt.score(rubric)
-    basis: Basis = assessment.basis if attempt.corrected is None else "learner"
-    notes = [_(_SOURCES[basis])] if basis in _SOURCES and score is not None else []
-    notes += assessment.notes
-    if score is None:
-        notes += [_("The rubric gives no weight to what could be assessed.")] if assessment.scores else []
-        notes.append(_("This answer is unscored, which is not 0. You may try again."))
-    elif not attempt.counts:
-        notes.append(_("This is practice: you had seen the answer, so it counts for neither the total nor mastery."))
-    if score is not None and attempt.hints and rubric.hint_cost:
-        cost = f"{min(100, attempt.hints * rubric.hint_cost):g}"
-        notes.append(ngettext("{count} hint cost {cost}%.", "{count} hints cost {cost}%.", attempt.hints, cost=cost))
-    verdicts = zip(question.points, assessment.verdicts, strict=True) if score is not None else ()
+    question, score = asked.question, attempt.score(rubric)
+    ruled = attempt.assessment if attempt.basis in ("model", "rule") else None
+    shows_key = score is not None or not ruled
+    points = [RuledPoint(**dict(point), status=None) for point in question.points] if shows_key else []
+    for point, status in zip(points, attempt.statuses, strict=False):
+        point.status = status
+    for point, verdict in zip(points, ruled.verdicts if ruled else (), strict=False):
+        point.quote = verdict.quote
     return Graded(
         number=asked.number,
         label=asked.label,
+        attempt=asked.tries.index(attempt) + 1,
         score=score,
-        basis=basis,
+        estimate=attempt.estimate(rubric),
+        basis=attempt.basis,
         counts=attempt.counts,
-        may_correct=may_correct(attempt, rubric),
-        axes=_axes(_shares(attempt), rubric, assessment.quotes),
-        points=[RuledPoint(**dict(point), status=verdict.status, quote=verdict.quote) for point, verdict in verdicts],
-        notes=notes,
-        reference="" if score is None else question.reference,
+        may_correct=not ruled,
+        axes=_axes(attempt.shares, rubric, ruled.quotes if ruled else {}),
+        points=points,
+        notes=_notes(attempt, rubric),
+        reference=question.reference if shows_key else "",
         reading=question.reading,
     )
 
 
-def may_correct(attempt: Try, rubric: Rubric) -> bool:
-    return attempt.assessment.basis == "estimate" and attempt.score(rubric) is not None
+def _notes(attempt: Try, rubric: Rubric) -> list[str]:
+    score, estimate = attempt.score(rubric), attempt.estimate(rubric)
+    notes = [_(_SOURCES[attempt.basis])] if attempt.basis in _SOURCES and score is not None else []
+    notes += [] if estimate is None else [estimate_note(estimate)]
+    if attempt.assessment and attempt.basis in ("model", "rule"):
+        notes += attempt.assessment.notes
+    if attempt.is_unmarked:
+        notes += attempt.notes
+    elif score is None:
+        notes += [_("The rubric gives no weight to what could be assessed.")] if attempt.shares else []
+        return [*notes, _("This answer is unscored, which is not 0. You may try again.")]
+    if not attempt.counts:
+        notes.append(_("This is practice: you had seen the answer, so it counts for neither the total nor mastery."))
+    if score is not None and attempt.hints and rubric.hint_cost:
+        cost = f"{min(100, attempt.hints * rubric.hint_cost):g}"
+        notes.append(ngettext("{count} hint cost {cost}%.", "{count} hints cost {cost}%.", attempt.hints, cost=cost))
+    return notes
 
 
 def summary(interview: Interview) -> Summary:
     counted = [asked.counted for asked in interview.asked if asked.counted]
-    shares = [_shares(attempt) for attempt in counted]
+    shares = [attempt.shares for attempt in counted]
     means = {key: fmean(known) for key in DIMENSIONS if (known := [one[key] for one in shares if key in one])}
     return Summary(
         score=_mean(attempt.score(interview.rubric) for attempt in counted),
         axes=_axes(means, interview.rubric, {}),
-        scored=len(counted),
-        estimated=sum(one.assessment.basis == "estimate" and one.corrected is None for one in counted),
-        corrected=sum(attempt.corrected is not None for attempt in counted),
+        scored=sum(not attempt.is_unmarked for attempt in counted),
+        self_marked=sum(attempt.is_self_marked for attempt in counted),
+        corrected=sum(attempt.basis == "learner" for attempt in counted),
+        unmarked=sum(attempt.is_unmarked for attempt in counted),
+        estimated=sum(attempt.basis == "estimate" for attempt in counted),
         skipped=sum(asked.is_skipped and not asked.tries for asked in interview.asked),
         hints=sum(asked.hints for asked in interview.asked),
     )
@@ -111,9 +131,8 @@ def topic_scores(interview: Interview) -> list[TopicScore]:
     """The weakest first, and those with no score last."""
     scores = []
     for topic, title in {asked.question.topic: asked.topic_title for asked in interview.posed}.items():
-        own = [
-            interview.score_of(asked) for asked in interview.asked if asked.question.topic == topic and asked.counted
-        ]
+        every = (interview.score_of(asked) for asked in interview.asked if asked.question.topic == topic)
+        own = [score for score in every if score is not None]
         scores.append(TopicScore(id=topic, title=title, score=_mean(own), answers=len(own)))
     return sorted(scores, key=lambda topic: (topic.score is None, topic.score))
 
@@ -121,6 +140,7 @@ def topic_scores(interview: Interview) -> list[TopicScore]:
 def to_reread(interview: Interview, below: int) -> list[Reading]:
     """The sections behind the questions that were skipped or scored low, the worst first."""
     closed = [asked for asked in interview.posed if asked.is_skipped or asked.is_revealed]
+    closed = [asked for asked in closed if not (asked.counted and asked.counted.is_unmarked)]
     ranked = sorted(closed, key=lambda asked: interview.score_of(asked) or 0)
     readings = [asked.question.reading for asked in ranked if (interview.score_of(asked) or 0) < below]
     return list({(reading.source, reading.locator): reading for reading in readings if reading}.values())
@@ -132,6 +152,7 @@ def _reviewed(asked: Asked, interview: Interview) -> Reviewed:
     grade = graded(asked, shown, rubric) if shown else None
     later = [attempt.score(rubric) for attempt in asked.tries[asked.tries.index(shown) + 1 :]] if shown else []
     answered = "scored" if asked.counted else "unscored" if grade and grade.score is None else "practice"
+    answered = "unmarked" if grade and grade.is_unmarked else answered
     return Reviewed.model_validate(
         {
             "number": asked.number,
@@ -146,12 +167,6 @@ def _reviewed(asked: Asked, interview: Interview) -> Reviewed:
             "later_scores": [score for score in later if score is not None],
         }
     )
-
-
-def _shares(attempt: Try) -> Mapping[Dimension, float]:
-    """A correction is one number, which then stands for every dimension that was assessed."""
-    scores = attempt.assessment.scores
-    return scores if attempt.corrected is None else dict.fromkeys(scores, attempt.corrected / 100)
 
 
 def _axes(shares: Mapping[Dimension, float], rubric: Rubric, quotes: Mapping[Dimension, str]) -> list[Axis]:

@@ -1,13 +1,17 @@
 """An interview as it is stored after each step. It holds the keys of open questions, so no learner is shown it."""
 
-from pydantic import BaseModel
+from typing import Self
+
+from pydantic import BaseModel, model_validator
 
 from examsmith.agents.events import LoopName
 from examsmith.exam.question import Difficulty
 from examsmith.grading.assessing import Assessment
-from examsmith.grading.rubric import Rubric
+from examsmith.grading.grade import Status
+from examsmith.grading.rubric import Dimension, Rubric
 from examsmith.interview.adapting import Result
-from examsmith.interview.events import AnyEntry, Entry, Sent
+from examsmith.interview.estimates import relabel_estimates
+from examsmith.interview.events import AnyEntry, Basis, Entry, Sent
 from examsmith.interview.syllabus import COURSE, OralQuestion
 from examsmith.language import LanguageCode
 
@@ -32,14 +36,58 @@ class Options(BaseModel, frozen=True):
 
 class Try(BaseModel):
     message_id: str
-    assessment: Assessment
+    assessment: Assessment | None
+    """None where it is left to the learner."""
     hints: int
     counts: bool
     at: float
+    notes: tuple[str, ...] = ()
+    """Why it is left to the learner, if a model was asked."""
+    marks: tuple[Status, ...] = ()
+    """The learner's own, one a key point."""
+    marked: dict[Dimension, float] = {}
+    """What those marks, or `corrected`, come to in each dimension."""
     corrected: int | None = None
+    """The learner's own score for the whole answer, in place of marks."""
+
+    @property
+    def basis(self) -> Basis:
+        if self.marks or self.corrected is not None:
+            return "self" if self.marks else "learner"
+        return self.assessment.basis if self.assessment else "unmarked"
+
+    @property
+    def is_self_marked(self) -> bool:
+        return self.basis in ("self", "learner")
+
+    @property
+    def is_unmarked(self) -> bool:
+        return self.basis in ("unmarked", "estimate")
+
+    @property
+    def statuses(self) -> list[Status]:
+        """One a key point, or none if nobody has ruled on them."""
+        if self.assessment and self.basis in ("model", "rule"):
+            return [verdict.status for verdict in self.assessment.verdicts]
+        return list(self.marks)
+
+    @property
+    def shares(self) -> dict[Dimension, float]:
+        """From 0 to 1, for each dimension that was assessed."""
+        if self.marked or not self.assessment or self.is_unmarked:
+            return self.marked
+        scores = self.assessment.scores
+        return scores if self.corrected is None else dict.fromkeys(scores, self.corrected / 100)
 
     def score(self, rubric: Rubric) -> int | None:
-        total = rubric.total(self.assessment.scores) if self.corrected is None else self.corrected / 100
+        return self._after_hints(rubric.total(self.shares), rubric)
+
+    def estimate(self, rubric: Rubric) -> int | None:
+        if self.assessment and self.basis == "estimate":
+            return self._after_hints(rubric.total(self.assessment.scores), rubric)
+        return None
+
+    def _after_hints(self, total: float | None, rubric: Rubric) -> int | None:
         return None if total is None else round(total * max(0.0, 100 - self.hints * rubric.hint_cost))
 
 
@@ -70,6 +118,8 @@ class Interview(BaseModel):
     asked: list[Asked] = []
     open: int | None = None
     """The number of the question that awaits an answer."""
+    marking: int | None = None
+    """The number of the question whose last answer the learner is to mark before the interview goes on."""
     upcoming: int | None = None
     """The number of the one to pose next: just prepared, or put aside for another try at an earlier one."""
     pending: Sent | None = None
@@ -79,6 +129,11 @@ class Interview(BaseModel):
     has_ended: bool = False
     """It stays true while a question is tried again afterwards, so that no new one follows."""
     version: int = 0
+
+    @model_validator(mode="after")
+    def _with_estimates_labelled(self) -> Self:
+        relabel_estimates(self.transcript, self.options.language)
+        return self
 
     def question(self, number: int) -> Asked:
         return self.asked[number - 1]
@@ -112,6 +167,7 @@ class Interview(BaseModel):
                 self.score_of(asked),
                 asked.counted.at if asked.counted else asked.at,
                 asked.is_revealed,
+                bool(asked.counted and asked.counted.is_self_marked),
             )
             for asked in self.posed
         ]

@@ -57,6 +57,8 @@ class Tools:
         await self.examiner.prepare_question(focus[:_LONGEST_FOCUS])
         if interview.open:
             return {"next": "none: the present question is still open"}
+        if interview.marking:
+            return {"next": "none yet: the candidate first marks their own answer"}
         if not interview.upcoming:
             return {"next": "none: the interview ends after your words"}
         asked = interview.question(interview.upcoming)

@@ -21,14 +21,16 @@ async def take_turn(examiner: Examiner) -> None:
     """Raises `ModelError` or `ModelSetupError` if a step needs a model that fails. It can then be called again."""
     _obey(examiner)
     is_mere_repeat = examiner.request and examiner.request.is_for_the_question
-    if examiner.chat and examiner.message.action in ("begin", "say") and not is_mere_repeat:
+    # A local model is too small and too slow to drive an agent loop.
+    is_agent = examiner.chat and not examiner.chat.is_local
+    if is_agent and examiner.message.action in ("begin", "say") and not is_mere_repeat:
         await _let_the_model_speak(examiner)
     if examiner.must_grade:
         await _step(examiner, "grade_answer", examiner.grade_answer)
     if not _has_spoken(examiner):
         await _speak_by_rule(examiner)
     if examiner.must_prepare:
-        if not examiner.chat and examiner.syllabus.kind in NEEDS_MODEL:
+        if not (examiner.writer or examiner.syllabus.questions) and examiner.syllabus.kind in NEEDS_MODEL:
             raise ModelSetupError(_("This interview needs a model to write its questions. Name one, and go on."))
         await _step(examiner, "generate_question", examiner.prepare_question)
     cycle.end_turn(examiner.interview)
@@ -38,7 +40,7 @@ async def take_turn(examiner: Examiner) -> None:
 def _obey(examiner: Examiner) -> None:
     interview, message, asked = examiner.interview, examiner.message, examiner.subject
     match message.action:
-        case "begin" if examiner.syllabus.kind in NEEDS_MODEL:
+        case "begin" if examiner.syllabus.kind in NEEDS_MODEL and not examiner.syllabus.questions:
             examiner.notice(_("The questions and their key points come from the model's own knowledge, unchecked."))
         case "hint" if asked:
             cycle.give_hint(interview, asked)
@@ -48,8 +50,10 @@ def _obey(examiner: Examiner) -> None:
             cycle.reopen(interview, asked)
         case "reference" if asked:
             cycle.reveal(interview, asked)
-        case "correct" if asked and message.score is not None:
-            cycle.correct(interview, asked, message.score)
+        case "mark" | "correct" if asked and not examiner.said:
+            cycle.mark(interview, asked, message)
+        case "defer":
+            interview.marking = None
         case "finish":
             cycle.finish(interview)
 
@@ -85,7 +89,7 @@ async def _speak_by_rule(examiner: Examiner) -> None:
         )
         examiner.say(greeting)
         if not examiner.chat:
-            examiner.notice(_("With no model, each score is an estimate from your wording. You may correct it."))
+            examiner.notice(_("With no model, you mark your own answers against the key points."))
     else:
         return
     await examiner.commit()

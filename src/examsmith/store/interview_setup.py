@@ -1,13 +1,15 @@
 """What a teacher sets up for interviews: material, the rubric, and links to hand out."""
 
 import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from examsmith.grading.rubric import Rubric
 from examsmith.interview.state import Options
-from examsmith.interview.syllabus import Kind, Syllabus
+from examsmith.interview.syllabus import Kind, OralQuestion, Syllabus
 from examsmith.language import LanguageCode
 from examsmith.store.database import Database, put
 from examsmith.store.learners import drop_unless_needed
@@ -32,6 +34,8 @@ class Handout:
     options: Options
     is_closed: bool
     created_at: float
+    questions: tuple[OralQuestion, ...] = ()
+    """Once the teacher has changed them, the only ones that are asked. They hold keys, so no learner is shown them."""
 
 
 def save_syllabus(database: Database, syllabus_id: str, syllabus: Syllabus) -> None:
@@ -77,6 +81,7 @@ def replace_rubric(database: Database, rubric: Rubric) -> None:
 def add_handout(database: Database, handout: Handout) -> None:
     options = handout.options
     row = vars(handout) | {"options": options.model_dump(mode="json"), "syllabus_id": options.material}
+    del row["questions"]
     with database.writing() as connection:
         connection.execute(insert(handouts), row)
 
@@ -86,9 +91,16 @@ def load_handouts(database: Database, code: str | None = None) -> list[Handout]:
     query = select(handouts).order_by(handouts.c.created_at.desc())
     with database.reading() as connection:
         rows = connection.execute(query if code is None else query.where(handouts.c.code == code)).all()
-    return [
-        Handout(row.code, row.title, Options.model_validate(row.options), row.is_closed, row.created_at) for row in rows
-    ]
+    return [_handout(row) for row in rows]
+
+
+def change_questions(database: Database, code: str, change: Callable[[Handout], Sequence[OralQuestion]]) -> None:
+    """Apply `change` to the link as it stands. Its questions are kept beside its options."""
+    with database.writing() as connection:
+        if row := connection.execute(select(handouts).where(handouts.c.code == code).with_for_update()).first():
+            questions = [one.model_dump(mode="json", exclude_defaults=True) for one in change(_handout(row))]
+            options = row.options | {"questions": questions}
+            connection.execute(update(handouts).where(handouts.c.code == code).values(options=options))
 
 
 def set_closed(database: Database, code: str, is_closed: bool) -> None:
@@ -100,6 +112,11 @@ def remove_handout(database: Database, code: str) -> None:
     with database.writing() as connection:
         _delete_interviews(connection, "handout_code", code)
         connection.execute(delete(handouts).where(handouts.c.code == code))
+
+
+def _handout(row: Row[Any]) -> Handout:
+    questions = tuple(map(OralQuestion.model_validate, row.options.get("questions", ())))
+    return Handout(row.code, row.title, Options.model_validate(row.options), row.is_closed, row.created_at, questions)
 
 
 def _delete_interviews(connection: Connection, column: str, value: str) -> None:

@@ -1,10 +1,10 @@
 """Interviews. A turn is run by one holder at a time, whose hold lapses if it dies; every write is conditional."""
 
 import time
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, select, update
+from sqlalchemy import ColumnElement, Connection, Row, Text, cast, delete, select, update
 
 from examsmith.interview.adapting import Result
 from examsmith.interview.state import Interview
@@ -12,6 +12,10 @@ from examsmith.store.database import Database, put
 from examsmith.store.learners import Learner
 from examsmith.store.tables.interviews import interview_results, interviews
 from examsmith.store.tables.workspace import learners
+
+# The results table has no column for this, so it stands before the question's id.
+_SELF_MARKED = "self-marked "
+_MAY_HOLD_ESTIMATES = cast(interviews.c.state, Text).regexp_match('"basis": ?"estimate"')
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,12 @@ def rename_interview(database: Database, interview_id: str, title: str) -> None:
 
 
 def delete_interview(database: Database, interview_id: str) -> None:
+    """Its results are stored afresh first, since nothing could tell afterwards which of them were estimates."""
     with database.writing() as connection:
+        if state := connection.scalar(
+            select(interviews.c.state).where(interviews.c.id == interview_id).with_for_update()
+        ):
+            _save_results(connection, Interview.model_validate(state))
         connection.execute(delete(interviews).where(interviews.c.id == interview_id))
 
 
@@ -92,21 +101,40 @@ def release(database: Database, interview_id: str, holder: str) -> None:
 
 def save_step(database: Database, interview: Interview, holder: str) -> bool:
     """Store a step together with its results, if the turn is still this holder's."""
-    owners = select(interviews.c.learner_id, interviews.c.syllabus_id, interviews.c.handout_code)
     is_in_order = (interviews.c.holder == holder) & (interviews.c.version < interview.version)
     with database.writing() as connection:
         if is_saved := _change(connection, interview.id, is_in_order, **_state(interview)):
-            whose = connection.execute(owners.where(interviews.c.id == interview.id)).one()._asdict()
-            put(connection, interview_results, [asdict(result) | whose for result in interview.results], replace=True)
+            _save_results(connection, interview)
     return is_saved
 
 
 def results_of(database: Database, learner_id: str, syllabus_id: str) -> list[Result]:
-    columns = interview_results.c
-    query = select(*(columns[field.name] for field in fields(Result))).order_by(columns.at, columns.number)
+    """Release 0.1.0 stored its estimates as scores, so the results of its interviews are derived from them anew."""
+    rows = select(interview_results).filter_by(learner_id=learner_id, syllabus_id=syllabus_id)
+    states = select(interviews.c.state).filter_by(learner_id=learner_id, syllabus_id=syllabus_id)
     with database.reading() as connection:
-        rows = connection.execute(query.where(columns.learner_id == learner_id, columns.syllabus_id == syllabus_id))
-        return [Result(*row) for row in rows]
+        results = [_result(row) for row in connection.execute(rows)]
+        for state in connection.scalars(states.where(_MAY_HOLD_ESTIMATES)):
+            results += Interview.model_validate(state).results
+    latest = {(result.interview_id, result.number): result for result in results}
+    return sorted(latest.values(), key=lambda result: (result.at, result.number))
+
+
+def _save_results(connection: Connection, interview: Interview) -> None:
+    owners = select(interviews.c.learner_id, interviews.c.syllabus_id, interviews.c.handout_code)
+    whose = connection.execute(owners.where(interviews.c.id == interview.id)).one()._asdict()
+    rows = [asdict(result) | whose for result in interview.results]
+    for row in rows:
+        row["question_id"] = _SELF_MARKED * row.pop("is_self_marked") + row["question_id"]
+    put(connection, interview_results, rows, replace=True)
+
+
+def _result(row: Row[Any]) -> Result:
+    question_id = row.question_id.removeprefix(_SELF_MARKED)
+    is_self_marked = question_id != row.question_id
+    return Result(
+        row.interview_id, row.number, row.topic, question_id, row.score, row.at, row.is_revealed, is_self_marked
+    )
 
 
 def _state(interview: Interview) -> dict[str, Any]:

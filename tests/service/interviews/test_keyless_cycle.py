@@ -14,12 +14,12 @@ def mastery(sitting):
 
 def test_an_answer_is_graded_followed_up_and_reported(workspace, learner):
     sitting = sit(workspace, learner)
-    events = sitting.say(SWEAT_ANSWER)
+    events = sitting.answer(SWEAT_ANSWER)
     grade = one(events, "grade")
-    assert (grade.score, grade.basis, grade.reading.locator) == (100, "estimate", "Evaporation")
-    assert grade.notes == ["An estimate from the wording alone."]
+    assert (grade.score, grade.basis, grade.reading.locator) == (100, "self", "Evaporation")
+    assert grade.notes == ["The learner's own marks on the key points."]
     assert (one(events, "question").label, one(events, "question").is_follow_up) == ("1.1", True)
-    events = sitting.say("I like to play football.")
+    events = sitting.answer("I like to play football.", "n")
     assert (one(events, "finished").score, events[-1].position.status) == (50, "finished")
     report = sitting.report
     assert [(question.outcome, question.grade.score) for question in report.questions] == [
@@ -31,7 +31,7 @@ def test_an_answer_is_graded_followed_up_and_reported(workspace, learner):
 
 
 def test_dimensions_that_were_not_assessed_leave_the_total(workspace, learner):
-    grade = one(sit(workspace, learner).say("The fastest molecules escape from the surface."), "grade")
+    grade = one(sit(workspace, learner).answer("The fastest molecules escape from the surface.", "yn"), "grade")
     assert {axis.dimension: axis.score for axis in grade.axes if axis.score is not None} == {
         "concepts": 100,
         "application": 0,
@@ -41,15 +41,15 @@ def test_dimensions_that_were_not_assessed_leave_the_total(workspace, learner):
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
-def test_the_courses_own_answers_carry_an_interview_to_a_high_score(workspace, learner, language):
+def test_good_marks_bring_follow_ups_and_harder_questions(workspace, learner, language):
     keys = {one.stem: one.reference for main in course(language).questions for one in (main, *main.follow_ups)}
     sitting = sit(workspace, learner, material="course", language=language, length=2, seed=1)
     while sitting.transcript.position.status == "open":
-        sitting.say(keys[sitting.question])
+        sitting.answer(keys[sitting.question])
     report = sitting.report
     assert [question.label for question in report.questions] == ["1", "1.1", "2", "2.1"]
     assert [question.level for question in report.questions] == ["easy", "easy", "medium", "medium"]
-    assert report.summary.score >= 85
+    assert report.summary.score == 100
     assert report.summary.axes[0].name == {"en": "Core concepts", "zh": "核心概念"}[language]
 
 
@@ -101,23 +101,23 @@ def test_each_hint_costs_and_they_run_out(workspace, learner):
     assert one(sitting.say("Could I have a hint, please?"), "hint").text == "Which ones can get away?"
     assert one(sitting.do("hint"), "hint").text == "Think of: molecules, carried."
     assert "no more hints" in one(sitting.do("hint"), "notice").text
-    grade = one(sitting.say(SWEAT_ANSWER), "grade")
+    grade = one(sitting.answer(SWEAT_ANSWER), "grade")
     assert (grade.score, grade.notes[-1]) == (80, "2 hints cost 20%.")
 
 
 def test_an_answer_after_the_reference_is_practice(workspace, learner):
     sitting = sit(workspace, learner)
     assert "ZEBRA42" in one(sitting.do("reference"), "reference").text
-    grade = one(sitting.say(SWEAT_ANSWER), "grade")
+    grade = one(sitting.answer(SWEAT_ANSWER), "grade")
     assert (grade.score, grade.counts) == (100, False)
     assert (sitting.report.summary.score, mastery(sitting).standing) == (None, "new")
 
 
 def test_another_try_is_practice_and_the_open_question_then_returns(workspace, learner):
     sitting = sit(workspace, learner)
-    sitting.say("The fastest molecules escape from the surface.")
+    sitting.answer("The fastest molecules escape from the surface.", "yn")
     assert one(sitting.do("retry"), "question").label == "1"
-    events = sitting.say(SWEAT_ANSWER)
+    events = sitting.answer(SWEAT_ANSWER)
     assert (one(events, "grade").score, one(events, "grade").counts) == (100, False)
     assert one(events, "question").label == "1.1"
     assert (sitting.report.summary.score, sitting.report.questions[0].later_scores) == (75, [100])
@@ -128,7 +128,7 @@ def test_a_skipped_question_is_no_zero_and_can_be_taken_up_after_the_end(workspa
     assert one(sitting.do("skip"), "finished").score is None
     assert (sitting.report.questions[0].outcome, sitting.report.summary.skipped) == ("skipped", 1)
     sitting.do("retry")
-    assert one(sitting.say(SWEAT_ANSWER), "finished").score == 100
+    assert one(sitting.answer(SWEAT_ANSWER), "finished").score == 100
 
 
 def test_finishing_early_asks_nothing_more_even_after_another_try(workspace, learner):
@@ -138,13 +138,13 @@ def test_finishing_early_asks_nothing_more_even_after_another_try(workspace, lea
     with pytest.raises(ConflictError, match="is over"):
         sitting.say("One more thing.")
     sitting.do("retry", number=1)
-    assert of(sitting.say("Still no idea, I am afraid."), "finished")
+    assert of(sitting.answer("Still no idea, I am afraid."), "finished")
     assert [question.outcome for question in sitting.report.questions] == ["scored", "unanswered"]
 
 
-def test_a_correction_replaces_the_estimate_in_the_total_and_in_mastery(workspace, learner):
+def test_one_score_replaces_the_marks_in_the_total_and_in_mastery(workspace, learner):
     sitting = sit(workspace, learner)
-    sitting.say("Quick particles leave and take warmth with them.")
+    sitting.answer("Quick particles leave and take warmth with them.", "nn")
     assert mastery(sitting).standing == "weak"
     grade = one(sitting.do("correct", score=90), "grade")
     assert (grade.score, grade.basis) == (90, "learner")
@@ -189,28 +189,12 @@ def test_unseen_questions_come_first_and_the_learner_is_told_when_they_run_out(w
 
 def test_an_interview_longer_than_its_material_ends_early_and_says_why(workspace, learner):
     sitting = sit(workspace, learner, material=water(workspace), length=5, follow_ups=False)
-    sitting.say(ICE_ANSWER)
-    events = sitting.say(ICE_ANSWER)
+    sitting.answer(ICE_ANSWER)
+    events = sitting.answer(ICE_ANSWER)
     assert "no more questions" in one(events, "notice").text
     assert of(events, "finished")
 
 
 def test_a_low_score_is_followed_up_if_it_made_a_point(workspace, learner):
-    events = sit(workspace, learner).say("Heat is carried away from the skin.")
+    events = sit(workspace, learner).answer("Heat is carried away from the skin.", "ny")
     assert (one(events, "grade").score, one(events, "question").label) == (25, "1.1")
-
-
-@pytest.mark.parametrize(("asked_in", "answered_in"), [("en", "zh"), ("zh", "en")])
-def test_the_course_estimates_an_answer_in_its_other_language_as_fairly(workspace, learner, asked_in, answered_in):
-    sitting = sit(workspace, learner, material="course", language=asked_in, seed=1)
-    stem, twins = sitting.question, zip(course(asked_in).questions, course(answered_in).questions, strict=True)
-    [(question, twin)] = [pair for pair in twins if pair[0].stem == stem]
-    grade = one(sitting.say(twin.reference), "grade")
-    assert grade.score >= 75
-    assert [point.text for point in grade.points] == [point.text for point in question.points]
-
-
-def test_on_other_material_an_answer_in_the_other_language_is_said_to_be_underrated(workspace, learner):
-    assert not any("too low" in notice.text for notice in of(sit(workspace, learner).say("蒸发"), "notice"))
-    events = sit(workspace, learner).say("跑得最快的分子离开了表面，带走了热量。")
-    assert "estimated too low" in of(events, "notice")[-1].text

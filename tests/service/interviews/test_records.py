@@ -28,7 +28,7 @@ def test_somebody_elses_interview_does_not_exist(workspace, learner, other):
 def test_interviews_are_listed_renamed_and_charted(workspace, learner):
     first, second, _unscored = (sit(workspace, learner, follow_ups=False) for _time in range(3))
     first.say("No idea.")
-    second.say(SWEAT_ANSWER)
+    second.answer(SWEAT_ANSWER)
     interviews.rename(workspace, learner, second.id, "  Second\ngo ")
     assert [one.title for one in interviews.listing(workspace, learner)] == ["Evaporation", "Second go", "Evaporation"]
     assert [one.summary.score for one in interviews.progress(workspace, learner)] == [0, 100]
@@ -53,14 +53,12 @@ def test_the_rubric_is_frozen_when_an_interview_starts(workspace, learner):
     before = sit(workspace, learner)
     interviews.save_rubric(workspace, {"weights": {"concepts": "10", "application": "30"}})
     after = sit(workspace, learner)
-    assert [
-        one(each.say("The fastest molecules escape from the surface."), "grade").score for each in (before, after)
-    ] == [75, 25]
+    assert [one(each.answer("The fastest escape.", "yn"), "grade").score for each in (before, after)] == [75, 25]
 
 
 def test_a_rubric_that_weighs_nothing_assessable_leaves_the_answer_unscored(workspace, learner):
     interviews.save_rubric(workspace, {"weights": {"concepts": 0, "application": 0}})
-    grade = one(sit(workspace, learner).say(SWEAT_ANSWER), "grade")
+    grade = one(sit(workspace, learner).answer(SWEAT_ANSWER), "grade")
     assert (grade.score, "no weight" in " ".join(grade.notes)) == (None, True)
 
 
@@ -104,7 +102,7 @@ def test_a_link_fixes_the_options_and_shows_the_teacher_only_its_own_results(wor
         Sitting(workspace, who, interviews.start_from_handout(workspace, who, link.code)) for who in (learner, other)
     )
     first.turn()
-    first.say(SWEAT_ANSWER)
+    first.answer(SWEAT_ANSWER)
     results = interviews.handout_results(workspace, link.code)
     assert [(one.learner_name, one.title, one.summary.score) for one in results] == [
         ("Second", "Week 3", None),

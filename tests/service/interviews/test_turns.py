@@ -30,7 +30,7 @@ def test_another_process_finishes_a_turn_that_was_never_begun(workspace, learner
     sitting.send(SWEAT_ANSWER)
     assert sitting.transcript.position.status == "waiting"
     with open_workspace(None) as restarted:
-        assert one(replace(sitting, workspace=restarted).turn(), "grade").score == 100
+        assert one(replace(sitting, workspace=restarted).turn(), "grade").basis == "unmarked"
 
 
 def test_of_simultaneous_messages_one_is_taken(workspace, learner):
@@ -51,6 +51,7 @@ def test_of_simultaneous_messages_one_is_taken(workspace, learner):
 def test_an_answer_from_a_stale_page_is_not_graded_against_the_next_question(workspace, learner):
     sitting = sit(workspace, learner)
     sitting.say(SWEAT_ANSWER, number=1)
+    sitting.do("defer")
     with pytest.raises(ConflictError, match="moved on"):
         sitting.send(SWEAT_ANSWER, number=1)
 
@@ -102,7 +103,7 @@ def test_a_dead_holders_turn_is_taken_over_and_it_can_write_no_more(workspace, l
     sitting.send(SWEAT_ANSWER)
     assert store.hold(workspace.database, sitting.id, "dead", 0.3)
     stale = store.load_interview(workspace.database, sitting.id).interview
-    assert one(sitting.turn(), "grade").score == 100
+    assert one(sitting.turn(), "grade").basis == "unmarked"
     assert not store.save_step(workspace.database, stale.model_copy(update={"version": 99}), "dead")
 
 
@@ -132,7 +133,8 @@ def test_finishing_overtakes_a_running_turn(with_model, learner):
     sitting = sit(workspace, learner)
     done = sitting.say(SWEAT_ANSWER)[-1]
     assert (done.position.status, done.error) == ("finished", "")
-    assert [entry.type for entry in sitting.transcript.entries[-3:]] == ["sent", "sent", "finished"]
+    assert [entry.type for entry in sitting.transcript.entries[-4:]] == ["sent", "grade", "sent", "finished"]
+    assert [(one.outcome, one.answer) for one in sitting.report.questions] == [("unmarked", SWEAT_ANSWER)]
 
 
 def test_an_interview_that_is_deleted_in_its_turn_stays_deleted(with_model, learner):

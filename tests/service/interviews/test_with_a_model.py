@@ -171,16 +171,15 @@ def test_text_from_a_broken_stream_is_taken_back(with_model, learner):
     assert kinds.index("text") < kinds.index("retry") < kinds.index("remark")
 
 
-def test_a_grade_that_cannot_be_read_is_unscored_and_another_try_counts(with_model, learner):
-    is_sound = False
-    workspace, _server = with_model(grader=lambda request: grade_all(request) if is_sound else "Nine out of ten!")
+def test_a_grade_that_cannot_be_read_leaves_the_marking_to_the_learner(with_model, learner):
+    workspace, _server = with_model(grader="Nine out of ten!")
     sitting = sit(workspace, learner)
-    grade = one(sitting.say(SWEAT_ANSWER), "grade")
-    assert (grade.score, grade.points, grade.reference) == (None, [], "")
-    assert (sitting.report.summary.score, sitting.report.questions[0].outcome) == (None, "unscored")
-    is_sound = True
-    sitting.do("retry")
-    assert one(sitting.say(SWEAT_ANSWER), "grade").counts
+    events = sitting.say(SWEAT_ANSWER)
+    grade = one(events, "grade")
+    assert (grade.score, grade.basis, grade.notes) == (None, "unmarked", ["The model gave no usable grade."])
+    assert (of(events, "question"), sitting.report.questions[0].outcome) == ([], "unmarked")
+    events = sitting.do("mark", marks=["met", "missed"])
+    assert (one(events, "grade").basis, one(events, "question").writer) == ("self", "model")
 
 
 def test_a_plea_is_a_non_answer_even_to_a_gullible_model(with_model, learner):

@@ -40,6 +40,11 @@ class Chat:
     def say(self, text="", **message):
         return self.turn(self.post(text=text, **message).raise_for_status().json()["place"])
 
+    def answer(self, text, *marks):
+        """Answer, and then mark. By default both key points were made."""
+        self.say(text)
+        return self.say(action="mark", marks=marks or ["met", "met"])
+
 
 def read(client, path):
     return unescape(client.get(path, headers=PAGE).raise_for_status().text)
@@ -111,6 +116,14 @@ class Screen:
         self.until_open()
         self.box.fill(text)
         self.box.press("Enter")
+
+    def mark(self, *marks):
+        """With the last mark for any further key points."""
+        form = self.page.locator("[data-marks]:visible").last
+        form.locator(".primary:enabled").wait_for()
+        for place, point in enumerate(form.get_by_role("group").all()):
+            point.get_by_label(self.named(marks[min(place, len(marks) - 1)])).check()
+        form.get_by_role("button", name=self.named("Save my marks")).click()
 
     def entries(self, kind):
         return self.page.locator(f"#entries > .entry-{kind}:visible")

@@ -23,24 +23,36 @@ def test_no_key_reaches_the_browser_before_the_answer(site):
 
 
 def test_a_grade_names_what_was_right_what_was_missed_and_what_to_reread(site):
-    shown = words(markup(start(site).say("The fastest molecules escape from the surface of the liquid.")))
-    assert re.search(r"\d+ / 100 Estimated", shown)
-    assert re.search("You covered The fastest molecules.* You missed Heat is carried away", shown)
+    shown = words(markup(start(site).answer("The fastest escape.", "met", "missed")))
+    assert re.search("75 / 100 Self-marked", shown)
+    assert re.search("Marked as made The fastest molecules.* Marked as missed Heat is carried away", shown)
     assert re.search("Reread: .*Evaporation", shown)
 
 
+def test_the_teacher_sees_which_scores_are_self_marked_and_which_answers_are_unmarked(site):
+    code = hand_out(site)
+    ann, bo = join(site, code, "Ann"), join(site, code, "Bo")
+    ann.answer(SWEAT_ANSWER)
+    bo.say(SWEAT_ANSWER)
+    link = f"/interviews/links/{code}"
+    assert re.search("Ann .* Self-marked 100 .*Bo .* 1 unmarked · No score", words(read(site.teacher, link)))
+    marked, unmarked = (words(read(site.teacher, f"{link}/{chat.id}")) for chat in (ann, bo))
+    assert ("Nobody has checked it" in marked, "You covered" in marked) == (True, False)
+    assert (f"{SWEAT_ANSWER} Awaiting the learner's marks" in unmarked, "/ 100" in unmarked) == (True, False)
+
+
 def test_an_axis_that_was_not_assessed_has_no_point_and_says_so(site):
-    radar = re.search(r'<svg class="radar".*?</svg>', markup(start(site).say(SWEAT_ANSWER)), re.DOTALL)[0]
+    radar = re.search(r'<svg class="radar".*?</svg>', markup(start(site).answer(SWEAT_ANSWER)), re.DOTALL)[0]
     assert radar.count("<circle") == 2
     assert re.search(r'aria-label="This answer: Core concepts \d+; Technical detail not assessed; Clarity not', radar)
 
 
-def test_an_unreadable_grade_is_unscored_and_never_0(site_with_model):
+def test_an_unreadable_grade_is_left_to_the_learner_and_never_0(site_with_model):
     chat = start(site_with_model(grader="I liked it."))
     events = chat.say(SWEAT_ANSWER)
-    assert "Unscored" in markup(events)
+    assert re.search("Mark your answer.*no usable grade", words(markup(events)))
     for shown in (markup(events), events[-1]["standing"], chat.html("/report")):
-        assert not re.search('/ 100|class="radar"|ZEBRA42', shown)
+        assert not re.search('/ 100|class="radar"|You covered', shown)
 
 
 def test_a_turn_streams_tools_and_words_before_the_stored_remark(site_with_model):
@@ -49,7 +61,7 @@ def test_a_turn_streams_tools_and_words_before_the_stored_remark(site_with_model
     assert tools.index(("Grading your answer", "running")) < tools.index(("Grading your answer", "done"))
     pieces = [event["text"] for event in events if event["type"] == "text"]
     assert (len(pieces) > 3, "".join(pieces)) == (True, "Well put. Let us go on.")
-    assert "Estimated" not in markup(events)
+    assert "Self-marked" not in markup(events)
     assert "Clarity 75 The fastest molecules" in words(markup(events))
 
 
@@ -94,6 +106,7 @@ def test_a_page_that_claims_more_entries_than_there_are_still_gets_the_turn(site
         ({"action": "correct", "score": 101}, "score"),
         ({"action": "correct", "score": float("nan")}, "score"),
         ({"action": "correct"}, "score"),
+        ({"action": "mark", "marks": ["\ud800"]}, "marks"),
         ({"id": "\ud800", "text": "x"}, "id"),
         ({"id": None, "text": "x"}, "id"),
     ],

@@ -30,7 +30,7 @@ def code(site):
 @pytest.fixture
 def ann(site, code):
     chat = join(site, code, "Ann Private")
-    chat.say(f"{SWEAT_ANSWER} MARMOSET")
+    chat.answer(f"{SWEAT_ANSWER} MARMOSET")
     return chat
 
 
@@ -135,7 +135,7 @@ def test_a_link_whose_model_is_gone_sends_the_learner_to_the_teacher(site, works
 def test_the_teacher_sees_each_learners_results_and_report(site, code, ann):
     join(site, code, "<b>Bob</b>")
     shown = site.teacher.get(f"/interviews/links/{code}", headers=PAGE).text
-    assert re.search(r"&lt;b&gt;Bob&lt;/b&gt; .* No score Ann Private .* Ended Estimated \d+", words(shown))
+    assert re.search(r"&lt;b&gt;Bob&lt;/b&gt; .* No score Ann Private .* Ended Self-marked \d+", words(shown))
     assert "MARMOSET" in read(site.teacher, f"/interviews/links/{code}/{ann.id}")
 
 

@@ -52,9 +52,11 @@ def test_an_interview_runs_from_the_form_to_the_report(site, site_with_model, vi
         screen.press("Hint (−{cost}%)", cost=10)
         expect(screen.entries("hint")).to_have_count(1)
         screen.answer(key_to(screen))
+        if not has_model:
+            screen.mark("I made it")
         grade = screen.role("article", "Grade for question {label}", label=1)
-        expect(grade).to_contain_text(screen.named("You covered"))
-        expect(grade.locator(".tag", has_text=screen.named("Estimated"))).to_have_count(0 if has_model else 1)
+        expect(grade).to_contain_text(screen.named("You covered" if has_model else "Marked as made"))
+        expect(grade.locator(".tag", has_text=screen.named("Self-marked"))).to_have_count(0 if has_model else 1)
         assert (grade.locator(".radar circle").count() == 6) == has_model
         grade.get_by_text(screen.named("Reread:")).click()
         expect(grade.locator("[data-passage] .prose")).to_be_visible()
@@ -67,16 +69,23 @@ def test_an_interview_runs_from_the_form_to_the_report(site, site_with_model, vi
         expect(screen.page.get_by_role("article").last).to_contain_text(screen.named("Skipped"))
 
 
-def test_a_learner_corrects_an_estimate_tries_again_sees_the_reference_and_ends(site, visit):
+def test_a_learner_marks_an_answer_tries_again_sees_the_reference_and_ends(site, visit):
     with serving(site.app) as served:
         screen = enter(visit, served, hand_out(site, material=water(site.workspace), length=2), "Ann")
         screen.answer("It has something to do with the molecules, I think.")
-        screen.press("Correct the estimate")
-        screen.page.get_by_role("spinbutton").fill("65")
-        screen.press("Use this score")
-        expect(screen.page.locator("#standing")).to_contain_text(re.compile(r"65 / 100\s+Self-corrected"))
+        screen.role("button", "Save my marks").wait_for()
+        screen.page.reload()
+        expect(screen.box).to_be_hidden()
+        assert screen.visit.serious_findings() == []
+        screen.mark("I missed it")
+        expect(screen.page.locator("#standing")).to_contain_text(re.compile(r"\b0 / 100\s+Self-marked"))
+        screen.page.get_by_text("Change my marks").click()
+        screen.mark("In part")
+        expect(screen.page.locator("#standing")).to_contain_text(re.compile(r"50 / 100\s+Self-marked"))
+        expect(screen.entries("grade")).to_have_count(1)
         screen.press("Answer it again")
         screen.answer(f"{SWEAT_ANSWER} {ICE_ANSWER}")
+        screen.mark("I made it")
         expect(screen.entries("grade").last).to_contain_text("Does not count")
         screen.press("Show the answer")
         screen.agree()
@@ -89,6 +98,53 @@ def test_a_learner_corrects_an_estimate_tries_again_sees_the_reference_and_ends(
         assert screen.visit.serious_findings() == []
         screen.page.emulate_media(media="print")
         expect(screen.role("button", "Print")).to_be_hidden()
+
+
+def test_an_answer_left_for_later_is_marked_after_the_end(site, visit):
+    with serving(site.app) as served:
+        screen = enter(visit, served, hand_out(site, material=water(site.workspace), length=2), "Ann")
+        screen.answer("Because of the molecules.")
+        screen.press("Mark it later")
+        screen.until_open()
+        expect(screen.role("button", "Mark it later")).to_have_count(0)
+        screen.press("End the interview")
+        screen.agree()
+        screen.role("link", "See the report").click()
+        screen.role("link", "Mark the remaining answers").click()
+        screen.mark("I made it")
+        expect(screen.entries("finished").last).to_contain_text("100 of 100, from 1 answer. 1 answer is self-marked.")
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_a_teacher_changes_a_links_questions_before_a_student_comes(site, visit, language):
+    with serving(site.app) as served:
+        code = hand_out(site, material=water(site.workspace), length=1, follow_ups="on")
+        screen = Screen(visit(served.teachers_link(f"/interviews/links/{code}"), locale=language), language)
+        screen.role("link", "See and change the questions").click()
+        cards, adding = screen.page.get_by_role("article"), screen.page.locator("#adding")
+        expect(cards.first).to_contain_text("ZEBRA42")
+        adding.locator("[name=stem]").fill("雾是什么？<b>")
+        screen.press("Add it")
+        expect(adding.get_by_role("alert")).to_have_text(screen.named("Give a reference answer or key points."))
+        adding.locator("[name=reference]").fill("贴着地面的云。")
+        screen.press("Add it")
+        expect(cards).to_have_count(3)
+        expect(adding.locator("[name=stem]")).to_have_value("")
+        for left, words in ((2, "perspiration"), (1, "ice float")):
+            cards.filter(has_text=words).locator("summary").first.click()
+            screen.press("Remove the question")
+            screen.agree()
+            expect(cards).to_have_count(left)
+        cards.locator("summary").click()
+        cards.locator("[name=points]").fill("是云\n[深度] 贴着地面")
+        screen.press("Save")
+        expect(cards.locator(".points li")).to_have_text(["是云", "贴着地面"])
+        student = enter(visit, served, code, "Ann")
+        expect(student.entries("question")).to_contain_text("雾是什么？<b>")
+        student.answer("云")
+        student.mark("I made it", "I missed it")
+        expect(student.page.locator("#standing")).to_contain_text("67 / 100")
+        forgive_failed_requests(screen)
 
 
 def test_two_interviews_at_once_never_mix(site_with_model, visit):
@@ -162,6 +218,7 @@ def test_an_answer_outlives_a_reload_an_outage_and_a_lost_acknowledgement(site, 
             page.unroute("**/messages")
 
         page.route("**/messages", store_but_never_say_so)
+        screen.mark("I made it")
         expect(screen.entries("finished")).to_have_count(1)
         expect(page.locator(".bubble")).to_have_count(1)
         assert page.evaluate("localStorage.length") == 0
@@ -207,8 +264,9 @@ def test_enter_does_not_send_while_an_input_method_is_composing(site, visit):
 
 
 def test_the_teachers_pages_fit_a_phone_and_have_no_serious_finding(site, visit):
-    start(site).say(SWEAT_ANSWER)
-    paths = ["", "/new", "/materials", "/progress", f"/links/{hand_out(site)}", "/rubric"]
+    start(site).answer(SWEAT_ANSWER)
+    link = f"/links/{hand_out(site)}"
+    paths = ["", "/new", "/materials", "/progress", link, f"{link}/questions", "/rubric"]
     with serving(site.app) as served:
         screen = Screen(visit(served.teachers_link("/interviews"), viewport=PHONE, color_scheme="dark"))
         for path in paths:

@@ -46,7 +46,7 @@ def test_progress_leaves_out_topics_that_cannot_be_asked(site):
     material = (
         add(site, text=WATER.replace("## Ice", "## Steam\n\nIt is hot.\n\n## Ice")).json()["location"].split("=")[1]
     )
-    start(site, material=material).say(SWEAT_ANSWER)
+    start(site, material=material).answer(SWEAT_ANSWER)
     shown = words(read(site.teacher, "/interviews/progress"))
     assert ("Evaporation" in shown, "Steam" in shown) == (True, False)
 
@@ -105,11 +105,11 @@ def test_a_bad_option_names_its_field(site, path, field, value):
 
 
 def test_topics_show_mastery_and_what_is_due(site, monkeypatch):
-    start(site).say("Clouds are made of candyfloss and the wind blows them along.")
+    start(site).answer("Clouds are made of candyfloss.", "missed", "missed")
     address = f"/interviews/new?material={on_sweat(site.workspace)['material']}"
-    assert "Evaporation weak" in words(read(site.teacher, address))
+    assert "Evaporation Self-marked weak" in words(read(site.teacher, address))
     monkeypatch.setattr("examsmith.interview.adapting.Mastery.is_due", lambda mastery, _now: mastery.due is not None)
-    assert "Evaporation Due now weak" in words(read(site.teacher, address))
+    assert "Evaporation Due now Self-marked weak" in words(read(site.teacher, address))
 
 
 def test_deleting_material_takes_its_interviews(site):

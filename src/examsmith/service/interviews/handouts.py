@@ -54,7 +54,7 @@ def forget_learner(workspace: Workspace, code: str, learner_id: str) -> None:
 
 def start_from_handout(workspace: Workspace, learner: Learner, code: str, *, ticket: str = "") -> str:
     link = still_open(workspace, code)
-    return start(workspace, learner, link.options, ticket=ticket, title=link.title, handout_code=link.code)
+    return start(workspace, learner, link.options, ticket=ticket, link=link)
 
 
 def handout_results(workspace: Workspace, code: str) -> list[Overview]:

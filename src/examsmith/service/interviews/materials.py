@@ -12,11 +12,12 @@ from examsmith.errors import ConflictError, InputError, NotFoundError
 from examsmith.exam.identity import digest
 from examsmith.interview.adapting import Standing, mastery_by_topic
 from examsmith.interview.preparing import course, syllabus_of_files, with_drafts
-from examsmith.interview.syllabus import COURSE, NEEDS_MODEL, Kind, Syllabus, Topic
+from examsmith.interview.syllabus import COURSE, NEEDS_MODEL, Kind, OralQuestion, Syllabus, Topic
 from examsmith.interview.writing import topics_of_profile
 from examsmith.language import LanguageCode, _, detect, speaking, terms
 from examsmith.language.encoding import tidy
 from examsmith.language.folding import fold
+from examsmith.llm.providers import is_local
 from examsmith.material.document import Document
 from examsmith.material.gathering import gather
 from examsmith.material.source_file import SourceFile
@@ -37,7 +38,7 @@ class OfferedTopic(BaseModel):
     id: str
     title: str
     questions: int
-    """Those that are ready. With a model there is no end to them."""
+    """Those that are ready. With a writer there is no end to them."""
     unseen: int
     is_askable: bool
     standing: Standing
@@ -45,6 +46,7 @@ class OfferedTopic(BaseModel):
     answers: int
     due: float | None
     is_due: bool
+    is_self_marked: bool
 
 
 class Offer(BaseModel):
@@ -55,8 +57,20 @@ class Offer(BaseModel):
     topics: list[OfferedTopic]
     needs_model: bool
     has_model: bool
+    has_writer: bool
+    """Whether that model writes questions, as well as grading."""
     notices: list[str]
     """What could not be read."""
+
+
+def has_writer(workspace: Workspace) -> bool:
+    """Whether a model writes interview questions. A local one only grades: the writer's prompts are too long for it."""
+    return has_model(workspace) and not is_local(workspace.settings.model)
+
+
+def with_questions(syllabus: Syllabus, questions: Sequence[OralQuestion], language: LanguageCode) -> Syllabus:
+    """With a link's own questions, if it has any, in place of the material's."""
+    return syllabus.model_copy(update={"questions": tuple(questions), "language": language}) if questions else syllabus
 
 
 def materials(workspace: Workspace, language: LanguageCode) -> list[Listed]:
@@ -72,13 +86,14 @@ def offer(workspace: Workspace, learner: Learner, material: str, language: Langu
     seen, now = {result.question_id for result in results}, time.time()
     ready = Counter(question.topic for question in syllabus.questions)
     unseen = Counter(question.topic for question in syllabus.questions if question.id not in seen)
+    writes = has_writer(workspace)
     topics = [
         OfferedTopic(
             id=topic.id,
             title=topic.title,
             questions=ready[topic.id],
             unseen=unseen[topic.id],
-            is_askable=bool(ready[topic.id]) or has_model(workspace),
+            is_askable=bool(ready[topic.id]) or writes,
             is_due=mastery[topic.id].is_due(now),
             **vars(mastery[topic.id]),
         )
@@ -92,6 +107,7 @@ def offer(workspace: Workspace, learner: Learner, material: str, language: Langu
         topics=topics,
         needs_model=not syllabus.questions,
         has_model=has_model(workspace),
+        has_writer=writes,
         notices=list(syllabus.notices),
     )
 
@@ -210,6 +226,9 @@ def require_model(workspace: Workspace, kind: Kind) -> None:
         message = _(
             "An interview from a topic alone, a CV or a job description needs a model. Name one, or give material."
         )
+        raise InputError(message, field="model")
+    if kind in NEEDS_MODEL and not has_writer(workspace):
+        message = _("In an interview the local model only grades. Give material, or name a larger model.")
         raise InputError(message, field="model")
 
 

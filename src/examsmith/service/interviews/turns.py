@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -11,19 +11,21 @@ from typing import get_args
 
 from examsmith import tracing
 from examsmith.errors import ExamsmithError, InputError
+from examsmith.grading.grade import Status
 from examsmith.interview import cycle
 from examsmith.interview.choosing import History
 from examsmith.interview.events import Action, Done, Event, Sent
 from examsmith.interview.examiner import Examiner
 from examsmith.interview.state import Interview
+from examsmith.interview.syllabus import OralQuestion
 from examsmith.interview.turn import take_turn
 from examsmith.language import _, speaking
 from examsmith.language.encoding import tidy
 from examsmith.material.embedding import Embedder
 from examsmith.service.chats import load_sdk, shared_chat
 from examsmith.service.configuration import has_model
-from examsmith.service.interviews.handouts import still_open
-from examsmith.service.interviews.materials import syllabus_named
+from examsmith.service.interviews.handouts import handout, still_open
+from examsmith.service.interviews.materials import has_writer, syllabus_named, with_questions
 from examsmith.service.interviews.records import own
 from examsmith.service.learners import Learner
 from examsmith.service.threads import in_thread
@@ -38,6 +40,7 @@ _LONGEST_ID = 64
 _RECENT_INTERVIEWS = 5
 # The other actions must work even while the model is set up wrongly.
 _MAY_NEED_MODEL = ("begin", "say", "skip")
+_MAY_END_MARKING = ("mark", "correct", "defer")
 
 
 def send(
@@ -50,16 +53,21 @@ def send(
     *,
     number: int | None = None,
     score: int | None = None,
+    marks: Sequence[str] = (),
+    attempt: int | None = None,
 ) -> int:
     """Store a message, and give its place in the transcript. The same `message_id` again changes nothing.
 
     `number` is the question that the learner means: for `say`, `hint` and `skip` it guards against a stale page, and
-    for `retry`, `reference` and `correct` it picks one. Raises `ConflictError` for a message that is out of turn.
+    for `retry`, `reference`, `mark` and `correct` it picks one, as `attempt` picks a try.
+    Raises `ConflictError` for a message that is out of turn.
     """
     if action == "begin" or action not in get_args(Action):
         raise InputError(_('"{action}" is not something that an interview can do.', action=action), field="action")
     if not 0 < len(message_id) <= _LONGEST_ID or not message_id.isprintable():
         raise InputError(_("A message needs an id of 1 to {limit} characters.", limit=_LONGEST_ID), field="id")
+    if not set(marks) <= set(get_args(Status)):
+        raise InputError(_("A mark is met, partly or missed."), field="marks")
     words = tidy(text).replace("\0", "").strip() if action == "say" else ""
     while True:
         stored = own(workspace, learner, interview_id)
@@ -69,6 +77,8 @@ def send(
                 return entry.place
         message = Sent.model_validate(
             {"id": message_id, "action": action, "text": words, "number": number, "score": score}
+            | ({"marks": marks} if action == "mark" else {})
+            | ({"attempt": attempt} if action in ("mark", "correct") else {})
         )
         cycle.accept(interview, message)
         if stored.handout_code and message.action != "finish":
@@ -164,6 +174,9 @@ class _Runner:
             return ""
         options = interview.options
         syllabus = await asyncio.to_thread(syllabus_named, workspace, options.material, options.language)
+        fixed = await asyncio.to_thread(self._links_questions)
+        syllabus = with_questions(syllabus, fixed, options.language)
+        leads_on = message.action in _MAY_END_MARKING and not (interview.open or interview.has_ended)
         history = await asyncio.to_thread(self._history, interview)
         is_overtaken = False
 
@@ -177,11 +190,14 @@ class _Runner:
             async with AsyncExitStack() as stack:
                 stack.enter_context(speaking(options.language))
                 stack.enter_context(tracing.workflow("interview", await stack.enter_async_context(self._spans())))
-                chat = None
-                if message.action in _MAY_NEED_MODEL and await asyncio.to_thread(has_model, workspace):
+                chat = writer = None
+                if (message.action in _MAY_NEED_MODEL or leads_on) and await asyncio.to_thread(has_model, workspace):
                     await load_sdk(workspace.settings.model, workspace.settings)
                     chat = await stack.enter_async_context(shared_chat(workspace.settings.model, workspace.settings))
-                await take_turn(Examiner(interview, message, syllabus, history, chat, self._embedder, save, self._emit))
+                    writer = chat if not fixed and await asyncio.to_thread(has_writer, workspace) else None
+                await take_turn(
+                    Examiner(interview, message, syllabus, history, chat, writer, self._embedder, save, self._emit)
+                )
         except ExamsmithError as error:
             return "" if is_overtaken else str(error)
         return ""
@@ -199,6 +215,11 @@ class _Runner:
     async def _embedder(self) -> Embedder | None:
         embedder, _why_not = await in_thread(self.workspace.embedder)
         return embedder
+
+    def _links_questions(self) -> tuple[OralQuestion, ...]:
+        """As they stand now. Each is copied into the interview when it is lined up, so no later edit reaches it."""
+        code = own(self.workspace, self.learner, self.interview_id).handout_code
+        return handout(self.workspace, code).questions if code else ()
 
     def _history(self, interview: Interview) -> History:
         database, whose = self.workspace.database, (self.learner.id, interview.options.material)

@@ -5,7 +5,7 @@ import json
 import logging
 from collections.abc import AsyncIterator
 from contextlib import aclosing
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Query, Request, Response
 from sse_starlette import EventSourceResponse, ServerSentEvent
@@ -43,8 +43,11 @@ def store_message(
     text: Annotated[str, Body()] = "",
     number: Annotated[int | None, Body()] = None,
     score: Annotated[int | None, Body(ge=0, le=100)] = None,
+    marks: Annotated[tuple[str, ...], Body()] = (),
+    attempt: Annotated[int | None, Body()] = None,
 ) -> dict[str, int]:
-    place = interviews.send(workspace, door.learner, interview.id, message_id, action, text, number=number, score=score)
+    about: dict[str, Any] = {"number": number, "score": score, "marks": marks, "attempt": attempt}
+    place = interviews.send(workspace, door.learner, interview.id, message_id, action, text, **about)
     return {"place": place}
 
 

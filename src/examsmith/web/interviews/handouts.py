@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from examsmith.service import interviews
+from examsmith.service.interviews.link_questions import link_questions
 from examsmith.service.interviews.records import Overview
 from examsmith.service.learners import owner
 from examsmith.web.addresses import students_address
@@ -43,6 +44,7 @@ def link_page(request: Request, workspace: Here, code: str) -> Response:
         "link",
         handout=handout,
         offer=offer,
+        questions=len(link_questions(workspace, code).questions),
         url=url,
         qr_code=qr_code(url),
         local_only=address.local_only,

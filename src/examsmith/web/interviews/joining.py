@@ -38,7 +38,7 @@ def start(
     """A form with a name was filled in by somebody new, whoever this browser has become since it was shown."""
     handout = still_open(workspace, code)
     try:
-        checked(workspace, handout.options)
+        checked(workspace, handout.options, handout.questions)
     except (InputError, ModelSetupError):  # The model has been changed since the link was made.
         raise ConflictError(_("This interview cannot start as it is set up now. Tell your teacher.")) from None
     learner, secret = (visitor, "") if visitor and not name else enrol_once(workspace, name, ticket)

@@ -16,6 +16,7 @@ from examsmith.service import interviews
 from examsmith.service.codes import new_ticket
 from examsmith.service.configuration import has_model
 from examsmith.service.exams import as_typed
+from examsmith.service.interviews.materials import has_writer
 from examsmith.service.interviews.starting import LONGEST_TITLE
 from examsmith.service.learners import owner
 from examsmith.service.material import fetch_all_public, read_received
@@ -71,7 +72,8 @@ def start(request: Request, workspace: Here, ticket: Ticket, options: Chosen) ->
 @router.get(f"{TEACHERS}/materials")
 def materials_page(request: Request, workspace: Here, for_link: bool = False) -> Response:
     added = [one for one in interviews.materials(workspace, request.state.language) if one.id != COURSE]
-    return page(request, "materials", added=added, has_model=has_model(workspace), for_link=for_link)
+    models = {"has_model": has_model(workspace), "has_writer": has_writer(workspace)}
+    return page(request, "materials", added=added, for_link=for_link, **models)
 
 
 @router.post(f"{TEACHERS_CALLS}/materials")

@@ -10,7 +10,7 @@ import { deliver, follow } from "./line.js";
 import { offerDictation, offerReadingAloud } from "./voice.js";
 
 const byId = (id) => document.getElementById(id);
-const [chat, composer, stalled, correction] = ["chat", "composer", "stalled", "correction"].map(byId);
+const [chat, composer, stalled] = ["chat", "composer", "stalled"].map(byId);
 const { id, calls, language, learner } = chat.dataset;
 const box = composer.elements.text;
 const isClosed = "closed" in chat.dataset;
@@ -25,21 +25,27 @@ const isIdle = () => !underWay && position.status !== "waiting";
 
 function showState() {
   const isFinished = position.status === "finished";
-  composer.hidden = isClosed || isFinished;
+  composer.hidden = isClosed || isFinished || position.status === "marking";
   byId("ended").hidden = !isFinished;
   byId("leaving").hidden = isFinished;
   byId("thinking").hidden = !underWay || !byId("lost").hidden;
   box.readOnly = outbox.get()?.action === "say";
-  for (const button of chat.querySelectorAll("[data-action], #composer .primary")) {
+  for (const button of chat.querySelectorAll("[data-action], #composer .primary, [data-marks] .primary")) {
     const { action, number } = button.dataset;
     // An interview can be ended even while a model keeps it waiting.
     button.disabled = action === "finish" ? Boolean(outbox.get()) : !isIdle() || (action === "hint" && !position.hints_left);
-    if (number) button.hidden = isClosed || Number(number) === position.number;
+    if (action === "defer") button.hidden = Number(number) !== position.marking;
+    else if (number) button.hidden = isClosed || Number(number) === position.number;
   }
-  // A correction is of a question's latest try.
-  const grades = [...chat.querySelectorAll("[data-latest-only]")];
-  const latest = new Map(grades.map((moves) => [moves.dataset.moves, moves]));
-  for (const moves of grades) moves.hidden = latest.get(moves.dataset.moves) !== moves;
+  // Marks replace the card that asked for them, and only a question's latest try can be tried again.
+  hideAllButLast("[data-try]", "try", (card) => card.parentElement);
+  hideAllButLast("[data-latest-only]", "moves", (moves) => moves);
+}
+
+function hideAllButLast(selector, name, whole) {
+  const all = [...chat.querySelectorAll(selector)];
+  const last = new Map(all.map((one) => [one.dataset[name], one]));
+  for (const one of all) whole(one).hidden = last.get(one.dataset[name]) !== one;
 }
 
 function onLost(isLost) {
@@ -90,7 +96,8 @@ function endTurn({ position: next, standing, error }) {
   conversation.keepInView();
   // On a phone, the keyboard would cover what has just come.
   const hasNoFocus = document.activeElement === document.body || !document.activeElement.offsetParent;
-  if (hasNoFocus && matchMedia("(hover: hover)").matches) box.focus({ preventScroll: true });
+  const firstMark = position.marking && [...chat.querySelectorAll("[data-marks]")].at(-1).elements[1];
+  if (hasNoFocus && matchMedia("(hover: hover)").matches) (firstMark || box).focus({ preventScroll: true });
 }
 
 function post(message) {
@@ -121,16 +128,16 @@ chat.addEventListener("click", async ({ target }) => {
   if (!button) return;
   const { action, ask } = button.dataset;
   const number = Number(button.dataset.number) || position.number;
-  if (action === "correct") {
-    correction.dataset.number = number;
-    correction.firstElementChild.reset();
-    correction.showModal();
-  } else if (!ask || (await confirmed(ask, button.textContent.trim()))) post({ action, number });
+  if (!ask || (await confirmed(ask, button.textContent.trim()))) post({ action, number });
 });
 
-correction.addEventListener("submit", () => {
-  post({ action: "correct", number: Number(correction.dataset.number), score: byId("score").valueAsNumber });
+byId("entries").addEventListener("submit", (event) => {
+  event.preventDefault();
+  const { number, attempt } = event.target.dataset;
+  const marks = [...new FormData(event.target).values()];
+  if (isIdle()) post({ action: "mark", number: Number(number), attempt: Number(attempt), marks });
 });
+
 stalled.querySelector("button").addEventListener("click", takeTurn);
 
 offerReadingAloud(chat, language, stopDictation);
