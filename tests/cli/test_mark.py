@@ -1,13 +1,18 @@
 import csv
 import json
+import os
+import signal
 from pathlib import Path
 
 import pytest
 from openpyxl import load_workbook
 
-from tests.support.command import examsmith
+from examsmith.llm.providers import Local
+from examsmith.service import workspace
+from tests.support.command import examsmith, start_examsmith
 from tests.support.exams import choice, english_exam, exam_of, fill, numeric
-from tests.support.provider import ScriptedProvider
+from tests.support.provider import Reply, ScriptedProvider
+from tests.support.serving import eventually
 
 CLASS = """Name,1,2,3,4,5,6
 =1+1,B,AC,F,newton|kg,2.5,She keeps her velocity.
@@ -48,7 +53,7 @@ def test_json_has_the_shape_of_the_contract():
 def test_the_terminal_shows_names_as_text_with_picks_and_reasons():
     lines = [" ".join(line.split()) for line in mark().stdout.splitlines()]
     assert {"[red]Bo[/b] 2 10 3", "1 0.500 1.000 A:1 B*:1 C:0 D:0 0", "Cronbach's alpha: 1.000"} <= set(lines)
-    assert any(line.startswith("6 =1+1 1.5 3 An estimate from the wording alone. Covered:") for line in lines)
+    assert any(line.startswith("6 =1+1 1.5 3 An estimate from the wording alone. Much wording") for line in lines)
 
 
 def test_the_report_speaks_the_users_language(monkeypatch):
@@ -115,6 +120,47 @@ def test_a_model_suggests_but_never_scores(monkeypatch, quote, status, suggested
     student = result.json["students"][0]
     assert (result.status, student["suggested"][5], student["scores"][5]) == (status, suggested, None)
     assert ("could not grade 1 answer" in result.stderr) == bool(status)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="It sends SIGINT.")
+@pytest.mark.parametrize("flags", [[], ["--json"]])
+def test_totals_are_out_before_a_slow_model_ends_and_ctrl_c_keeps_them_with_what_it_had_suggested(monkeypatch, flags):
+    mark(table=CLASS.replace("40,", "40,She is thrown."))
+    rulings = [{"point": point, "quote": "keeps her velocity", "verdict": "met"} for point in (1, 2)]
+    with ScriptedProvider([{"rulings": rulings}, Reply(stall=600)]) as server:
+        for name, value in server.env("openai").items():
+            monkeypatch.setenv(name, value)
+        slow = ("--model", "openai:marker", "--concurrency", 1, "-o", "out.json", *flags)
+        with start_examsmith("mark", "exam.json", "class.csv", *slow) as process:
+            try:
+                eventually(lambda: len(server.requests) == 2)
+                early = json.loads(Path("out.json").read_text("utf-8"))
+                printed = os.read((process.stderr if flags else process.stdout).fileno(), 100_000).decode()
+            finally:
+                process.send_signal(signal.SIGINT)
+            stdout, _stderr = process.communicate(timeout=60)
+    late = json.loads(Path("out.json").read_text("utf-8"))
+    assert "[red]Bo[/b] 2 10 3" in " ".join(printed.split())
+    assert [(one["score"], one["suggested"][5]) for one in early["students"]] == [(7, None), (2, None)]
+    assert [(one["score"], one["suggested"][5]) for one in late["students"]] == [(7, 3), (2, None)]
+    assert process.returncode == 130
+    assert json.loads(stdout) == late if flags else "Judged by a model" in stdout
+
+
+def test_a_local_model_that_nobody_named_is_not_used(monkeypatch):
+    monkeypatch.delenv("EXAMSMITH_MODEL", raising=False)
+    monkeypatch.setattr(workspace, "resolve_auto", lambda settings: settings.model_copy(update={"model": "local"}))
+    monkeypatch.setattr(Local, "__init__", lambda *_arguments: pytest.fail("The local model was opened."))
+    result = mark("--json")
+    assert (result.json["students"][0]["suggested"][5], "An estimate" in result.stderr) == (1.5, True)
+
+
+@pytest.mark.parametrize(("answer", "suggested"), [("She keeps her velocity.", {1.5}), ("Reason {}.", {None})])
+def test_a_class_with_too_many_different_answers_gets_totals_and_a_notice(answer, suggested):
+    rows = "".join(f"S{number},B,AC,F,newton|kg,2.5,{answer.format(number)}\n" for number in range(1001))
+    result = mark("--json", table="Name,1,2,3,4,5,6\n" + rows)
+    assert {(one["score"], one["suggested"][5]) for one in result.json["students"]} == {(7, *suggested)}
+    assert (result.status, "No scores were suggested: 1,001" in result.stderr) == (0, None in suggested)
 
 
 @pytest.mark.system

@@ -23,7 +23,7 @@ def test_each_key_point_earns_its_part_and_is_named():
     full, half = estimate(BUS, [GOOD, "They keep their velocity."])
     assert (full.share, half.share) == (1, 0.5)
     assert half.reason.startswith("An estimate")
-    assert "Covered: The passenger keeps their velocity. Not found: The brakes act" in half.reason
+    assert "Much wording in common with: The passenger keeps their velocity. Little wording" in half.reason
 
 
 def test_a_chinese_answer_in_other_words_scores_well(embedder):

@@ -1,7 +1,7 @@
 """`examsmith mark`."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -23,8 +23,12 @@ from examsmith.cli.terminal import (
 if TYPE_CHECKING:
     from examsmith.formats.scores import Rows, Scores
     from examsmith.formats.spreadsheet import Cell
+    from examsmith.service.marking import MarkedTable
+    from examsmith.service.progress import Progress
+    from examsmith.settings import Settings
 
 _PIPED_WIDTH = 200
+_BETWEEN_REPORTS = 10
 
 
 def mark(
@@ -65,32 +69,80 @@ def mark(
             scores.writer_for(output)
             files.check_writable(output, [quiz, table])
         loaded = load_quiz(quiz, quiz_format)
-        with progress_bars() as on_progress:
-            marked = run_interruptibly(marking.mark_table(loaded.exam, table, settings, on_progress))
-        if as_json:
-            show_json(scores.as_json(marked.scores))
-        else:
+        marked = marking.total_table(loaded.exam, table)
+        if not as_json:
             show("\n\n".join(_report(marked.scores)))
-        for line in (*_advice(marked.scores), *marked.notices, *marked.doubts):
+        for line in (*marked.scores.statistics.cautions, *marked.notices, *marked.doubts):
             say(line)
-        for output in outputs or ():
-            marking.save_scores(marked.scores, output)
-            (say if as_json else show)(str(output))
+        try:
+            for output in outputs or ():
+                marking.save_scores(marked.scores, output)
+                (say if as_json else show)(str(output))
+            if marked.pending:
+                _suggest(marked, settings, outputs or (), as_json=as_json)
+        finally:
+            if as_json:
+                show_json(scores.as_json(marked.scores))
     return INCOMPLETE if marked.doubts or loaded.left_out else 0
 
 
-def _report(scores: "Scores") -> Iterator[str]:
-    from examsmith.formats.scores import item_rows, suggestions, total_rows
+def _suggest(marked: "MarkedTable", settings: "Settings", outputs: Sequence[Path], *, as_json: bool) -> None:
+    """The totals are out by now. However this ends, the suggestions that were made are shown and saved."""
+    from examsmith.formats.scores import suggestions
+    from examsmith.language import _
+    from examsmith.service import marking
+
+    notices, doubts, reported = len(marked.notices), len(marked.doubts), 0
+    try:
+        with progress_bars() as draw:
+
+            def on_progress(now: "Progress") -> None:
+                nonlocal reported
+                if now.stage == "suggest" and not now.done:
+                    if as_json:
+                        for line in _totals(marked.scores).splitlines():
+                            say(line)
+                    say(_("The totals are final. The model now suggests scores; Ctrl-C keeps what is done."))
+                if draw:
+                    draw(now)
+                elif now.stage == "suggest" and now.done >= reported + _BETWEEN_REPORTS:
+                    reported = now.done
+                    say(_("Suggested {done} of {total}.", done=now.done, total=now.total))
+
+            run_interruptibly(marking.add_suggestions(marked, settings, on_progress))
+    finally:
+        if any(suggestions(marked.scores)):
+            if not as_json:
+                show("\n" + _suggested(marked.scores))
+            for output in outputs:
+                marking.save_scores(marked.scores, output)
+        for line in (*_advice(marked.scores), *marked.notices[notices:], *marked.doubts[doubts:]):
+            say(line)
+
+
+def _totals(scores: "Scores") -> str:
+    from examsmith.formats.scores import total_rows
+
+    is_pending = any(None in student.result.scores for student in scores.students)
+    return _table([row if is_pending else row[:-1] for row in total_rows(scores)], "{:.10g}")
+
+
+def _suggested(scores: "Scores") -> str:
+    from examsmith.formats.scores import suggestions
     from examsmith.language import _
 
-    is_pending = any(student.suggestions for student in scores.students)
-    yield _table([row if is_pending else row[:-1] for row in total_rows(scores)], "{:.10g}")
-    if is_pending:
-        rows: Rows = [[_("No."), _("Student"), _("Suggested"), _("Out of"), _("Reason")]]
-        for place, student, suggestion in suggestions(scores):
-            name, most = student.result.submission.name, scores.exam.questions[place].points
-            rows.append([place + 1, name, suggestion.points, most, suggestion.grade.reason])
-        yield _table(rows, "{:.10g}")
+    rows: Rows = [[_("No."), _("Student"), _("Suggested"), _("Out of"), _("Reason")]]
+    for place, student, suggestion in suggestions(scores):
+        name, most = student.result.submission.name, scores.exam.questions[place].points
+        rows.append([place + 1, name, suggestion.points, most, suggestion.grade.reason])
+    return _table(rows, "{:.10g}")
+
+
+def _report(scores: "Scores") -> Iterator[str]:
+    from examsmith.formats.scores import item_rows
+    from examsmith.language import _
+
+    yield _totals(scores)
     header, *items = item_rows(scores)
     yield _table([header, *([str(row[0]), *row[1:-1], str(row[-1])] for row in items)], "{:.3f}")
     lines = [_("Cronbach's alpha: {alpha}", alpha=_text(scores.statistics.alpha, "{:.3f}"))]
@@ -103,7 +155,6 @@ def _advice(scores: "Scores") -> Iterator[str]:
     from examsmith.formats.scores import suggestions
     from examsmith.language import _
 
-    yield from scores.statistics.cautions
     pending = list(suggestions(scores))
     if any(suggestion.grade.basis == "estimate" for _place, _student, suggestion in pending):
         yield _("An estimate only compares wording: it misses a reversal, and can rate a good answer low.")

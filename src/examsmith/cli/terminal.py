@@ -133,6 +133,7 @@ def progress_bars() -> Iterator[Callable[["Progress"], None] | None]:
         "plan": _("Choosing what to ask"),
         "write": _("Writing and checking"),
         "check": _("Checking"),
+        "suggest": _("Suggesting scores"),
     }
     columns = (progress.SpinnerColumn(), "{task.description}", progress.BarColumn(), progress.TaskProgressColumn())
     with progress.Progress(

@@ -17,6 +17,11 @@ _LABELS: dict[Basis, str] = {
     "model": marked("Judged by a model."),
     "estimate": marked("An estimate from the wording alone."),
 }
+_OVERLAPS: dict[Status, str] = {
+    "met": marked("Much wording in common with: {point}."),
+    "partly": marked("Some wording in common with: {point}."),
+    "missed": marked("Little wording in common with: {point}."),
+}
 _MET, PARTLY_MET = 0.75, 0.35
 
 
@@ -42,6 +47,11 @@ class Verdict:
             return _("Partly covered: {point}.", point=point)
         return _("Not found: {point}.", point=point)
 
+    @property
+    def overlap(self) -> str:
+        """For an estimate, which knows of shared words and not of whether the point was made."""
+        return _(_OVERLAPS[self.status], point=self.point.rstrip(".。;； "))
+
 
 @dataclass(frozen=True)
 class Grade:
@@ -58,9 +68,10 @@ class Grade:
 
     @property
     def reason(self) -> str:
-        if self.basis == "rule":
+        if self.basis == "rule" or not self.verdicts:
             return " ".join(self.notes)
-        return " ".join([_(_LABELS[self.basis]), *self.notes, *map(str, self.verdicts)])
+        points = (verdict.overlap if self.basis == "estimate" else str(verdict) for verdict in self.verdicts)
+        return " ".join([_(_LABELS[self.basis]), *self.notes, *points])
 
 
 def key_points(question: ShortAnswer) -> list[str]:

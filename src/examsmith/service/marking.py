@@ -1,28 +1,36 @@
 """Marking a table of responses."""
 
-from collections.abc import Sequence
-from contextlib import AsyncExitStack
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from examsmith import tracing
 from examsmith.errors import InputError
 from examsmith.exam import Exam, Question, ShortAnswer
-from examsmith.exam.results import Result, mark_submission, without_a_key
+from examsmith.exam.results import mark_submission, without_a_key
 from examsmith.exam.statistics import analyse
 from examsmith.formats import responses
 from examsmith.formats.scores import Scores, Student, Suggestion, as_json, writer_for
 from examsmith.grading import Grade, suggest
 from examsmith.grading.suggesting import Answered
-from examsmith.language import LanguageCode, _, ngettext
-from examsmith.llm.chat import open_chat
+from examsmith.language import _, ngettext
+from examsmith.llm.chat import Chat, open_chat
 from examsmith.material.embedding import Embedder
 from examsmith.material.gathering import contents
 from examsmith.service.files import write_atomically
+from examsmith.service.progress import Progress
 from examsmith.service.recording import traced
 from examsmith.service.workspace import OnProgress, Workspace, open_workspace
 from examsmith.settings import BUILTIN, Settings
+
+# With the embedding model, an estimate's time grows with the text. Beyond either of these it is not worth the wait.
+_MOST_ESTIMATES, _MOST_CHARACTERS = 1000, 200_000
+
+_Place = tuple[int, int]
+"""A student's place, and a question's."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +51,16 @@ class MarkedTable:
     notices: list[str]
     doubts: list[str]
 
+    @property
+    def pending(self) -> dict[_Place, Answered]:
+        """The short answers that nobody has reviewed, question by question."""
+        return {
+            (row, place): (question, str(student.result.submission.answers[place] or ""))
+            for place, question in enumerate(self.scores.exam.questions)
+            for row, student in enumerate(self.scores.students)
+            if isinstance(question, ShortAnswer) and student.result.scores[place] is None
+        }
+
 
 async def mark(
     exam: Exam, table: str | Path, *, settings: Settings | None = None, on_progress: OnProgress | None = None
@@ -55,20 +73,99 @@ async def mark(
 async def mark_table(
     exam: Exam, table: str | Path, settings: Settings | None, on_progress: OnProgress | None
 ) -> MarkedTable:
+    marked = total_table(exam, table)
+    await add_suggestions(marked, settings, on_progress)
+    return marked
+
+
+def total_table(exam: Exam, table: str | Path) -> MarkedTable:
+    """The totals and statistics, for which no model is needed."""
     _refuse_unmarkable(exam)
     read = responses.read(exam, contents(Path(table), str(table)), str(table))
     results = [mark_submission(exam.questions, submission) for submission in read.submissions]
-    pending = _pending(exam, results)
-    grades: list[Grade] = []
-    notices: list[str] = []
-    if pending:
-        with open_workspace(settings, on_progress) as workspace:
-            grades, notices = await grade_answers(workspace, list(pending.values()), exam.language)
-    students = [Student(result, {}) for result in results]
-    for (row, place), grade in zip(pending, grades, strict=True):
-        students[row].suggestions[place] = suggestion_for(exam.questions[place], grade)
-    scores = Scores(exam, students, analyse(exam.questions, results))
-    return MarkedTable(scores, read.notices + notices, read.doubts + model_failures(grades))
+    scores = Scores(exam, [Student(result, {}) for result in results], analyse(exam.questions, results))
+    return MarkedTable(scores, list(read.notices), list(read.doubts))
+
+
+async def add_suggestions(marked: MarkedTable, settings: Settings | None, on_progress: OnProgress | None) -> None:
+    """Each goes into `marked` as it comes, so whoever stops this keeps those that were made."""
+    if not marked.pending:
+        return
+    with open_workspace(settings, on_progress) as workspace, traced(workspace, "mark"), tracing.step("grade"):
+        suggester = _Suggester(workspace, marked)
+        # A local model takes seconds an answer, which nobody is made to sit through who has not named it.
+        if workspace.is_auto or workspace.settings.model == BUILTIN:
+            await suggester.estimate()
+        else:
+            async with open_chat(workspace.settings.model, workspace.settings) as chat:
+                await suggester.ask(chat)
+
+
+class _Suggester:
+    def __init__(self, workspace: Workspace, marked: MarkedTable) -> None:
+        self._workspace, self._marked = workspace, marked
+        self._answers = marked.pending
+        alike: dict[tuple[int, str], list[_Place]] = {}
+        for (row, place), (_question, text) in self._answers.items():
+            alike.setdefault((place, " ".join(text.split())), []).append((row, place))
+        self._groups = list(alike.values())
+        self._grades: list[Grade] = []
+        self._embedder = cache(self._open_embedder)
+
+    async def estimate(self) -> None:
+        answers = [self._answers[group[0]] for group in self._groups]
+        if len(answers) > _MOST_ESTIMATES or sum(len(text) for _question, text in answers) > _MOST_CHARACTERS:
+            notice = _(
+                "No scores were suggested: {count} short answers are too much text to estimate quickly. "
+                "Mark the class in parts, or name a model.",
+                count=format(len(self._answers), ","),
+            )
+            self._marked.notices.append(notice)
+            return
+        await self._grade(self._groups, None)
+
+    async def ask(self, chat: Chat) -> None:
+        async def grade(group: list[_Place]) -> None:
+            await self._grade([group], chat)
+            self._workspace.report(Progress("suggest", len(self._grades), len(self._answers)))
+
+        self._workspace.report(Progress("suggest", 0, len(self._answers)))
+        try:
+            await a_few_at_once(chat.concurrency, (partial(grade, group) for group in self._groups))
+        finally:
+            self._marked.doubts.extend(_model_failures(self._grades))
+
+    async def _grade(self, groups: Sequence[list[_Place]], chat: Chat | None) -> None:
+        scores = self._marked.scores
+        answers = [self._answers[group[0]] for group in groups]
+        for group, grade in zip(
+            groups, await suggest(answers, scores.exam.language, chat, self._embedder), strict=True
+        ):
+            for row, place in group:
+                scores.students[row].suggestions[place] = suggestion_for(scores.exam.questions[place], grade)
+                self._grades.append(grade)
+
+    def _open_embedder(self) -> Embedder | None:
+        embedder, why_not = self._workspace.embedder()
+        self._marked.notices.extend([why_not] if why_not else [])
+        return embedder
+
+
+async def a_few_at_once(limit: int, steps: Iterable[Callable[[], Awaitable[None]]]) -> None:
+    """Run the steps in order, at most `limit` at a time. The first error stops the rest, and is raised as it is."""
+    waiting = iter(steps)
+
+    async def work() -> None:
+        for step in waiting:
+            await step()
+
+    workers = [asyncio.create_task(work()) for _worker in range(limit)]
+    try:
+        await asyncio.gather(*workers)
+    finally:
+        for worker in workers:
+            worker.cancel()
+        await asyncio.gather(*workers, return_exceptions=True)
 
 
 def save_scores(scores: Scores, path: str | Path) -> None:
@@ -91,36 +188,7 @@ def _refuse_unmarkable(exam: Exam) -> None:
         raise InputError(message)
 
 
-def _pending(exam: Exam, results: Sequence[Result]) -> dict[tuple[int, int], Answered]:
-    """The short answers that nobody has reviewed, by the student's and the question's place."""
-    return {
-        (row, place): (question, str(result.submission.answers[place] or ""))
-        for row, result in enumerate(results)
-        for place, question in enumerate(exam.questions)
-        if isinstance(question, ShortAnswer) and result.scores[place] is None
-    }
-
-
-async def grade_answers(
-    workspace: Workspace, answers: list[Answered], language: LanguageCode
-) -> tuple[list[Grade], list[str]]:
-    """Suggested scores, from the workspace's model if it has one, and what the teacher should know about them."""
-    notices = []
-    async with AsyncExitStack() as stack:
-        model = workspace.settings.model
-        chat = None if model == BUILTIN else await stack.enter_async_context(open_chat(model, workspace.settings))
-
-        def open_embedder() -> Embedder | None:
-            embedder, why_not = workspace.embedder()
-            if why_not:
-                notices.append(why_not)
-            return embedder
-
-        with traced(workspace, "mark"), tracing.step("grade"):
-            return await suggest(answers, language, chat, open_embedder), notices
-
-
-def model_failures(grades: Sequence[Grade]) -> list[str]:
+def _model_failures(grades: Sequence[Grade]) -> list[str]:
     failures = [grade.model_failure for grade in grades if grade.model_failure]
     if not failures:
         return []

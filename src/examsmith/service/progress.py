@@ -6,9 +6,9 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Progress:
-    stage: Literal["download", "plan", "write", "check"]
+    stage: Literal["download", "plan", "write", "check", "suggest"]
     done: int
-    """Bytes of a model, or questions."""
+    """Bytes of a model, questions, or answers."""
     total: int
     """0 for a stage that cannot tell."""
 

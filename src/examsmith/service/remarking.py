@@ -3,19 +3,14 @@
 from collections.abc import Callable, Sequence
 
 from examsmith.errors import ConflictError, InputError
-from examsmith.exam import ShortAnswer
 from examsmith.exam.gradebook import parts_of
 from examsmith.exam.keys import Key, rekeyed
 from examsmith.formats.plain_text import printable
 from examsmith.language import _
-from examsmith.service.marking import grade_answers, model_failures
 from examsmith.service.publishing import find_publication, gradebook_of
-from examsmith.service.results import Results, ScoreChange, results_of, suggestions_in
+from examsmith.service.results import Results, ScoreChange, results_of
 from examsmith.service.workspace import Workspace
 from examsmith.store import marks
-
-# So many are graded at a time, which keeps a request short, and what a model was paid for safe.
-_GRADED_AT_ONCE = 40
 
 
 def override(workspace: Workspace, code: str, attempt_id: str, number: int, points: float | None) -> None:
@@ -39,22 +34,6 @@ def zero_the_empty(workspace: Workspace, code: str, number: int) -> int:
     empty = {script.attempt.id: 0.0 for script in results.unreviewed(index) if not parts_of(script.result, index)}
     marks.set_overrides(workspace.database, results.book.exam.questions[index].id, empty)
     return len(empty)
-
-
-async def suggest_scores(workspace: Workspace, code: str, number: int) -> tuple[int, list[str]]:
-    """Grade some of the unreviewed answers that have no suggestion. Gives how many are left, and any notices."""
-    results = results_of(workspace, code)
-    index = results.index_of(number)
-    question, unreviewed = results.book.exam.questions[index], results.unreviewed(index)
-    suggested = suggestions_in(workspace, results, unreviewed)
-    waiting = [script for script, made in zip(unreviewed, suggested, strict=True) if index not in made]
-    if not (waiting and isinstance(question, ShortAnswer)):
-        return 0, []
-    texts = {script.attempt.id: "".join(parts_of(script.result, index)) for script in waiting[:_GRADED_AT_ONCE]}
-    answers = [(question, text) for text in texts.values()]
-    grades, notices = await grade_answers(workspace, answers, results.book.exam.language)
-    marks.save_suggestions(workspace.database, question.id, dict(zip(texts, grades, strict=True)))
-    return len(waiting) - len(texts), notices + model_failures(grades)
 
 
 def accept_answer(workspace: Workspace, code: str, number: int, parts: Sequence[str], blank: int) -> list[ScoreChange]:

@@ -124,12 +124,16 @@ def not_started(workspace: Workspace, results: Results) -> list[Learner]:
 
 
 def suggestions_in(workspace: Workspace, results: Results, scripts: Sequence[Script]) -> list[dict[int, Suggestion]]:
-    """For each script, by the question's index."""
+    """For each script, by the question's index. Word overlap, which release 0.1.0 stored as one, is no suggestion."""
     only = scripts[0].attempt.id if len(scripts) == 1 else None
     grades = marks.class_suggestions(workspace.database, results.publication.id, only)
     places = {question.id: (index, question) for index, question in enumerate(results.book.exam.questions)}
     return [
-        {places[key][0]: suggestion_for(places[key][1], grade) for key, grade in grades[script.attempt.id].items()}
+        {
+            places[key][0]: suggestion_for(places[key][1], grade)
+            for key, grade in grades[script.attempt.id].items()
+            if grade.basis != "estimate"
+        }
         for script in scripts
     ]
 

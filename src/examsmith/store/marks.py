@@ -43,7 +43,7 @@ def class_suggestions(database: Database, publication_id: str, attempt_id: str |
 def set_overrides(database: Database, question_id: str, points: Mapping[str, float]) -> None:
     """`points` is by attempt."""
     with database.writing() as connection:
-        _put_for_attempts(connection, overrides.c.points, question_id, points)
+        put_for_attempts(connection, overrides.c.points, question_id, points)
 
 
 def delete_override(database: Database, attempt_id: str, question_id: str) -> None:
@@ -53,9 +53,13 @@ def delete_override(database: Database, attempt_id: str, question_id: str) -> No
 
 
 def save_suggestions(database: Database, question_id: str, grades: Mapping[str, Grade]) -> None:
-    plain = {attempt_id: _GRADE.dump_python(grade, mode="json") for attempt_id, grade in grades.items()}
+    plain = {attempt_id: as_stored(grade) for attempt_id, grade in grades.items()}
     with database.writing() as connection:
-        _put_for_attempts(connection, suggestions.c.grade, question_id, plain)
+        put_for_attempts(connection, suggestions.c.grade, question_id, plain)
+
+
+def as_stored(grade: Grade) -> dict[str, Any]:
+    return dict(_GRADE.dump_python(grade, mode="json"))
 
 
 def load_changed_keys(database: Database, publication_id: str) -> dict[str, Key]:
@@ -101,7 +105,7 @@ def _by_attempt(
     return defaultdict(dict, {attempt: dict(map(decoded, text.split(boundary))) for attempt, text in rows if text})
 
 
-def _put_for_attempts(connection: Connection, column: Column[Any], question_id: str, values: Mapping[str, Any]) -> None:
+def put_for_attempts(connection: Connection, column: Column[Any], question_id: str, values: Mapping[str, Any]) -> None:
     ids = sorted(values)
     for start in range(0, len(ids), BATCH):
         # An attempt may have been deleted while a model was grading it.

@@ -6,7 +6,7 @@ from openpyxl import load_workbook
 
 from examsmith.formats.scores import Suggestion, writer_for
 from examsmith.service import results
-from examsmith.service.marking import mark_table
+from examsmith.service.marking import mark_table, total_table
 from examsmith.service.workspace import open_workspace
 from examsmith.settings import load_settings
 from tests.support.exams import choice, english_exam, exam_of, short
@@ -58,8 +58,7 @@ def test_the_export_is_what_the_mark_command_writes(published, tmp_path):
         "Cy,A,,A,newtons|,40.0,\n",
         encoding="utf-8",
     )
-    published.post("questions/6/suggestions")
-    scores = asyncio.run(mark_table(published.exam, table, None, None)).scores
+    scores = total_table(published.exam, table).scores
     exported = published.site.teacher.get(f"/_ui/publications/{published.code}/scores.xlsx").content
     ours, theirs = (
         {sheet.title: list(sheet.values) for sheet in load_workbook(io.BytesIO(data))}

@@ -43,7 +43,10 @@ def test_a_teacher_reviews_by_keyboard_and_accepts_an_answer_in_one_click(visit,
     page = opened.page
     assert opened.serious_findings() == []
     page.get_by_role("link", name="Review short answers").click()
-    expect(page.get_by_role("button", name="As suggested")).to_have_count(2)
+    page.get_by_role("link", name="Order by words shared").click()
+    expect(page.get_by_role("link", name="Back to the usual order")).to_be_visible()
+    page.wait_for_load_state()
+    expect(page.get_by_role("button", name="As suggested")).to_have_count(0)
     assert opened.serious_findings() == []
     page.get_by_label("Points for Ann").focus()
     page.keyboard.type("2.5\n")

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Form, Request, Response
 
 from examsmith.language import _, ngettext
-from examsmith.service import publishing, remarking, results
+from examsmith.service import publishing, remarking, results, suggestions
 from examsmith.service.publishing import find_publication
 from examsmith.service.results import ScoreChange
 from examsmith.web.publishing.changes import ExtraMinutes
@@ -48,9 +48,9 @@ def zero_the_empty(request: Request, workspace: Here, code: str, number: int) ->
 
 
 @router.post("/questions/{number}/suggestions")
-def suggest_scores(workspace: Here, code: str, number: int) -> dict[str, Any]:
-    """It reads the database and may load the embedding model, so it has this thread and a loop of its own."""
-    left, notices = asyncio.run(remarking.suggest_scores(workspace, code, number))
+def suggest_scores(workspace: Here, code: str, number: int, again: Annotated[bool, Form()] = False) -> dict[str, Any]:
+    """It waits for the database as well as for the model, so it has this thread and a loop of its own."""
+    left, notices = asyncio.run(suggestions.suggest_scores(workspace, code, number, again=again))
     return {"left": left, "message": " ".join(notices)}
 
 

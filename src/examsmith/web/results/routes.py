@@ -14,10 +14,12 @@ from examsmith.exam.distribution import distribution
 from examsmith.formats.scores import Suggestion
 from examsmith.language import _
 from examsmith.language.markup import unstyled
+from examsmith.llm.providers import is_local
 from examsmith.service.configuration import has_model
 from examsmith.service.exams import find_exam
 from examsmith.service.publishing import choose_publication, find_publication, publications_of
 from examsmith.service.results import Results, Script, export, not_started, results_of, suggestions_in
+from examsmith.service.suggestions import by_overlap
 from examsmith.web.results import changes
 from examsmith.web.shell.pages import download, render
 from examsmith.web.shell.workspace import Here
@@ -25,6 +27,7 @@ from examsmith.web.shell.workspace import Here
 Row = TypeVar("Row")
 Page = Annotated[int, Query(ge=1)]
 Order = Literal["name", "score"]
+AnswerOrder = Literal["started", "overlap"]
 
 _PAGE_SIZE = 100
 _ORDERS: dict[Order, Callable[[Script], Any]] = {
@@ -64,19 +67,31 @@ def class_page(
 
 
 @router.get("/exams/{exam_id}/results/{code}/questions/{number}")
-def question_page(request: Request, workspace: Here, exam_id: str, code: str, number: int, page: Page = 1) -> Response:
+def question_page(
+    request: Request,
+    workspace: Here,
+    exam_id: str,
+    code: str,
+    number: int,
+    page: Page = 1,
+    order: AnswerOrder = "started",
+) -> Response:
     results = results_of(workspace, find_publication(workspace, code, exam_id).id)
     index = results.index_of(number)
     shared: dict[str, Any] = {"results": results, "number": number, "key": results.book.keys[index]}
     if not isinstance(results.book.keys[index].question, ShortAnswer):
         return render(request, "results/question.html", **shared)
-    suggestions = [made.get(index) for made in _suggestions(workspace, results, results.finished)]
-    answers = list(zip(results.finished, suggestions, strict=True))
+    scripts = by_overlap(results, index) if order == "overlap" else results.finished
+    answers = list(zip(scripts, (made.get(index) for made in _suggestions(workspace, results, scripts)), strict=True))
+    unreviewed = [made for script, made in answers if script.result.scores[index] is None]
     return render(
         request,
         "results/review.html",
-        unsuggested=sum(script.result.scores[index] is None and not made for script, made in answers),
+        order=order,
+        unsuggested=sum(not made for made in unreviewed),
+        failed=sum(bool(made and made.grade.model_failure) for made in unreviewed),
         has_model=has_model(workspace),
+        is_local=is_local(workspace.settings.model),
         **_paged(answers, page),
         **shared,
     )

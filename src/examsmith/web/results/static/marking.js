@@ -3,7 +3,11 @@
 import { refresh } from "/static/publishing/refreshing.js";
 
 const suggesting = document.getElementById("suggesting");
-const askForSuggestions = () => suggesting.requestSubmit(suggesting.querySelector("button"));
+
+/** Unlike a press of the button, this does not ask again about what the model failed on. */
+function askForSuggestions() {
+  suggesting.requestSubmit(suggesting.querySelector("[data-go-on]"));
+}
 
 function goOnFrom(answer) {
   const waiting = [...document.querySelectorAll(".answer [data-unreviewed]")].filter((field) => !answer.contains(field));
@@ -19,9 +23,10 @@ document.addEventListener("sent", async ({ target, detail }) => {
   const movedOn = document.activeElement.matches("input") && !answer?.contains(document.activeElement);
   if (answer?.querySelector("[data-unreviewed]") && !movedOn) goOnFrom(answer);
   if (target !== suggesting) return;
-  await refresh([...document.querySelectorAll("[data-advice]")].map((part) => part.id));
+  const parts = [...document.querySelectorAll("[data-advice]")].map((part) => part.id);
+  await refresh(parts, (old, next) => !old.isEqualNode(next));
   if (detail.left) askForSuggestions();
-  else suggesting.remove();
+  else if (!document.getElementById("unsuggested")) suggesting.remove();
 });
 
 // By the second click of a double click, another answer's button may have moved under the pointer.
