@@ -1,5 +1,6 @@
 """One more question for a finished exam, on a fact that it has not asked."""
 
+import asyncio
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +10,8 @@ from examsmith.authoring.brief import Brief
 from examsmith.authoring.builtin.writer import BuiltinWriter
 from examsmith.authoring.checks.duplicate import ask_the_same
 from examsmith.authoring.focusing import FactPicker, with_other_points
+from examsmith.authoring.local.planner import plan_locally
+from examsmith.authoring.local.writer import why_not
 from examsmith.authoring.neighbours import Neighbours
 from examsmith.authoring.workshop import Workshop
 from examsmith.authoring.writing import write_slot
@@ -43,7 +46,12 @@ class Wish:
 
 async def write_another(wish: Wish, brief: Brief, document: Document, workshop: Workshop) -> Question:
     """A checked question, or an error that says why there is none."""
-    slots = _for_model(wish, brief, document) if workshop.writer else _drafted(wish, brief, document, workshop)
+    if workshop.is_local:
+        slots = await asyncio.to_thread(_for_local_model, wish, brief, document, workshop)
+    elif workshop.writer:
+        slots = _for_model(wish, brief, document)
+    else:
+        slots = _drafted(wish, brief, document, workshop)
     reason = _("This part of the material has no further fact to ask.")
     for slot in slots:
         with speaking(brief.language):
@@ -56,6 +64,16 @@ async def write_another(wish: Wish, brief: Brief, document: Document, workshop: 
         if not question and not outcome.fact_at_fault:
             raise ModelError(reason)
     raise InputError(reason)
+
+
+def _for_local_model(wish: Wish, brief: Brief, document: Document, workshop: Workshop) -> list[Slot]:
+    empty = Slot(number=wish.number, type=wish.type or _ANY_TYPE[0], difficulty=wish.difficulty)
+    if empty.type == "numeric":
+        raise InputError(why_not(empty))
+    scope, asked = {"": tuple(passage.id for passage in wish.passages)}, [*wish.beside, *wish.turned_down]
+    (slot,), spares = plan_locally([empty], brief, document, scope, workshop.embedder, asked)
+    again = [slot.model_copy(update={"focus": spare, "draft": None}) for spare in spares]
+    return [one for one in (slot, *again) if one.focus.fact]
 
 
 def _for_model(wish: Wish, brief: Brief, document: Document) -> list[Slot]:

@@ -44,7 +44,7 @@ def refills(
     for slot in emptied[: len(spares)]:
         spare = min(spares, key=lambda focus: (focus.topic != slot.focus.topic, -suitability(slot.type, focus)))
         spares.remove(spare)
-        slots.append(slot.model_copy(update={"focus": spare}))
+        slots.append(slot.model_copy(update={"focus": spare, "draft": None}))
     return [with_other_points(slot, [*blueprint.slots, *slots], blueprint.avoid) for slot in slots]
 
 
@@ -58,7 +58,7 @@ async def assemble(
     blueprint: Blueprint, outcomes: Sequence[Outcome], document: Document | None, workshop: Workshop
 ) -> Exam:
     notices = list(blueprint.notices)
-    if workshop.writer:
+    if workshop.writer and not workshop.is_local:  # A local model has already tested what the rules could offer.
         failed = [outcome for outcome in outcomes if not outcome.question]
         outcomes = merge(outcomes, await _substitutes(blueprint, outcomes, document, workshop))
         notices += _substitution_notices(failed, outcomes)

@@ -3,12 +3,31 @@
 from pydantic import BaseModel
 
 from examsmith.authoring.brief import Brief
+from examsmith.authoring.builtin.facts import Kind
 from examsmith.exam import Question, Source
 from examsmith.exam.question import Difficulty, QuestionType
 from examsmith.material.document import Passage
 
 Scope = dict[str, tuple[str, ...]]
 """The ids of the passages that match each topic. With no topics, all the material is in scope."""
+
+
+class Starter(BaseModel, frozen=True):
+    """One thing that a local model may try to make a question of."""
+
+    sentences: tuple[str, ...]
+    subject: str
+    passage: Passage | None = None
+    is_long: bool = False
+    """Whether it holds several facts."""
+    members: tuple[str, ...] = ()
+    """What it lists, for multiple choice."""
+    term: str = ""
+    """The key, if code has chosen it."""
+    aliases: tuple[str, ...] = ()
+    kind: Kind = "concept"
+    rivals: tuple[str, ...] = ()
+    """The material's own terms of the same kind."""
 
 
 class Focus(BaseModel, frozen=True):
@@ -22,6 +41,8 @@ class Focus(BaseModel, frozen=True):
     context: tuple[Passage, ...] = ()
     """Where one passage is not enough: all that the writer reads, in order, `passage` among them."""
     topic: str = ""
+    starters: tuple[Starter, ...] = ()
+    """For a local model, in the order that it tries them."""
 
     @property
     def passages(self) -> tuple[Passage, ...]:

@@ -12,7 +12,8 @@ from examsmith.authoring.checks.duplicate import ask_the_same
 from examsmith.authoring.checks.leak import gives_away
 from examsmith.authoring.checks.support import SourceFinder
 from examsmith.authoring.replies import SCHEMAS, AnyWritten, Written, missing_quotes
-from examsmith.authoring.writing import check_draft, labelled, topic_of
+from examsmith.authoring.sentences import topic_of
+from examsmith.authoring.writing import check_draft, labelled
 from examsmith.errors import ModelError
 from examsmith.exam import Check, Question
 from examsmith.exam.question import QUESTION_TYPES

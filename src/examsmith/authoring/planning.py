@@ -15,6 +15,8 @@ from examsmith.authoring.blueprint import Blueprint, Focus, Outcome, Scope, Slot
 from examsmith.authoring.brief import Brief
 from examsmith.authoring.builtin.writer import BuiltinWriter, limits, why_not
 from examsmith.authoring.focusing import FactPicker, facts_in, same_fact, with_other_points
+from examsmith.authoring.local import planner
+from examsmith.authoring.local import writer as local_writer
 from examsmith.authoring.main_ideas import find_main_ideas
 from examsmith.authoring.neighbours import Neighbours
 from examsmith.authoring.workshop import Compute, Value, Workshop
@@ -134,7 +136,9 @@ async def _fill(order: _Order, workshop: Workshop, ideas: Sequence[Idea], comput
     """One branch for each kind of writer."""
     if workshop.is_builtin:
         return await compute(lambda: _filled_by_rules(order, workshop.embedder))
-    if workshop.writer and not workshop.writer.is_local:
+    if workshop.is_local:
+        return await compute(lambda: _filled_for_local(order, workshop.embedder))
+    if workshop.writer:
         return await _filled_by_model(order, workshop, compute)
     return await compute(lambda: _filled_around(order, ideas))
 
@@ -143,6 +147,11 @@ def _filled_by_rules(order: _Order, embedder: Embedder | None) -> _Filled:
     writer = BuiltinWriter(order.document, order.scope, order.brief.seed, embedder, order.avoid)
     slots = writer.fill(order.slots)
     return _Filled(slots, notices=limits(order.brief) + writer.unread(slots))
+
+
+def _filled_for_local(order: _Order, embedder: Embedder | None) -> _Filled:
+    slots, spares = planner.plan_locally(order.slots, order.brief, order.document, order.scope, embedder, order.avoid)
+    return _Filled(slots, spares, planner.limits(order.brief))
 
 
 async def _filled_by_model(order: _Order, workshop: Workshop, compute: Compute) -> _Filled:
@@ -181,21 +190,24 @@ def _blueprint(order: _Order, filled: _Filled, workshop: Workshop) -> Blueprint:
     planned = [slot for slot in slots if slot.focus.fact]
     if order.avoid and len(planned) < len(slots):
         notices.append(_("What earlier questions have asked was left out, so there was less to ask."))
-    none_left = _("The material has no further fact to ask. Add material, or ask for fewer questions.")
     return Blueprint(
         brief=brief,
         title=document.title,
         sources=document.sources,
         slots=tuple(planned),
-        gaps=tuple(
-            Outcome(slot=slot, reason=why_not(slot.type) if workshop.is_builtin else none_left)
-            for slot in slots
-            if not slot.focus.fact
-        ),
+        gaps=tuple(Outcome(slot=slot, reason=_why_empty(slot, workshop)) for slot in slots if not slot.focus.fact),
         spares=tuple(filled.spares),
         scope=order.scope,
         notices=tuple(notices),
     )
+
+
+def _why_empty(slot: Slot, workshop: Workshop) -> str:
+    if workshop.is_builtin:
+        return why_not(slot.type)
+    if workshop.is_local and slot.type == "numeric":
+        return local_writer.why_not(slot)
+    return _("The material has no further fact to ask. Add material, or ask for fewer questions.")
 
 
 def _empty_slots(brief: Brief, topics: Sequence[str]) -> list[Slot]:
@@ -284,11 +296,17 @@ async def _plan_from_topics(brief: Brief, workshop: Workshop, avoid: Sequence[Qu
     assert workshop.writer is not None
     empty = _empty_slots(brief, brief.topics)
     taken = [" ".join(question.stem.split()) for question in avoid[:_MOST_STEMS_SHOWN]]
-    count = len(empty) + max(2, len(empty) // 4)
+    count = len(empty) + max(2, len(empty) // (2 if workshop.is_local else 4))
     system, prompt = prompts.render("plan", brief.language, brief=brief, count=count, taken=taken)
     key = digest("plan", workshop.writer.fingerprint, system, prompt, brief.seed)
     kept = workshop.recall(key)
-    reply = Points.model_validate(kept) if kept else await workshop.writer.ask(system, prompt, Points)
+    if kept:
+        reply = Points.model_validate(kept)
+    elif workshop.is_local:
+        notes = await local_writer.notes_on_topics(brief, count, workshop.writer)
+        reply = Points(points=[Point(topic=topic, point=note) for topic, note in notes])
+    else:
+        reply = await workshop.writer.ask(system, prompt, Points)
     focuses = _distinct_points(reply, brief)
     if focuses and not kept:
         workshop.keep(key, reply.model_dump())

@@ -67,6 +67,11 @@ def is_apparatus(heading: str) -> bool:
     return any(language.apparatus_heading.fullmatch(title) for language in LANGUAGES.values())
 
 
+def topic_of(passage: Passage | None) -> str:
+    """A chapter's opening often stands under "Learning Objectives", which is no topic."""
+    return next((name for name in reversed(passage.headings) if not is_apparatus(name)), "") if passage else ""
+
+
 class Prominence:
     """How much the material dwells on each word."""
 

@@ -39,6 +39,10 @@ class Workshop:
     def is_builtin(self) -> bool:
         return self.writer is None and not self.guest
 
+    @property
+    def is_local(self) -> bool:
+        return self.writer is not None and self.writer.is_local
+
     def recall(self, key: str) -> Any | None:
         kept = self.cache.recall(key) if self.cache and not self.fresh else None
         if kept is not None:

@@ -11,8 +11,10 @@ from examsmith.authoring.blueprint import Outcome, Slot
 from examsmith.authoring.brief import Brief
 from examsmith.authoring.checks import check_question, failures
 from examsmith.authoring.checks.quotes import find_quote, is_too_short
+from examsmith.authoring.local import steps
+from examsmith.authoring.local.writer import write_locally
 from examsmith.authoring.replies import SCHEMAS, AnyWritten, missing_quotes
-from examsmith.authoring.sentences import is_apparatus
+from examsmith.authoring.sentences import topic_of
 from examsmith.authoring.workshop import Workshop
 from examsmith.errors import ModelError, UnavailableError
 from examsmith.exam import Evidence, Question
@@ -32,7 +34,9 @@ async def write_slot(slot: Slot, brief: Brief, workshop: Workshop) -> Outcome:
         if key and (kept := await asyncio.to_thread(workshop.recall, key)):
             return Outcome(slot=slot, question=kept)
         try:
-            if workshop.writer and not slot.draft:
+            if workshop.writer and workshop.writer.is_local:
+                outcome = await write_locally(slot, brief, workshop.writer, workshop.checker)
+            elif workshop.writer and not slot.draft:
                 outcome = await _write_with_model(slot, brief, workshop.writer, workshop.checker)
             else:
                 outcome = await check_draft(slot, brief, workshop.checker)
@@ -89,11 +93,6 @@ def labelled(written: AnyWritten, slot: Slot, brief: Brief, writer: str) -> Ques
     return written.question(brief.language).model_copy(update=labels)
 
 
-def topic_of(passage: Passage | None) -> str:
-    """A chapter's opening often stands under "Learning Objectives", which is no topic."""
-    return next((name for name in reversed(passage.headings) if not is_apparatus(name)), "") if passage else ""
-
-
 def keys_wanted(slot: Slot, brief: Brief) -> int:
     """Left to themselves, models write the same number of keys nearly every time."""
     return random.Random(digest(brief.seed, slot.focus.fact)).choice((2, 3))
@@ -148,5 +147,11 @@ def _cache_key(slot: Slot, brief: Brief, workshop: Workshop) -> str | None:
         return None
     shaped_by = slot.draft.model_dump(mode="json") if slot.draft else _prompt(slot, brief)
     return digest(
-        "question", __version__, prompts.PROMPTS.version, models, shaped_by, slot.focus.model_dump(), brief.seed
+        "question",
+        __version__,
+        [prompts.PROMPTS.version, steps.PROMPTS.version],
+        models,
+        shaped_by,
+        slot.focus.model_dump(),
+        brief.seed,
     )

@@ -10,7 +10,8 @@ from examsmith import tracing
 from examsmith.authoring.checks import check_together, failures
 from examsmith.authoring.checks.key_spread import lopsided_keys
 from examsmith.authoring.checks.review import is_model_error, review_question
-from examsmith.authoring.checks.support import SourceFinder, given_quotes
+from examsmith.authoring.checks.support import SourceFinder
+from examsmith.authoring.checks.wording import given_quotes
 from examsmith.exam import Exam, Question
 from examsmith.llm.chat import Chat, open_chat
 from examsmith.material.document import Document

@@ -48,7 +48,7 @@ async def equipped(
 ) -> tuple[Workshop, str]:
     """The workshop with the embedder if this exam needs it, and the reason if there is none to be had."""
     refuse_the_impossible(brief, document, workshop)
-    if document is None or not (brief.topics or workshop.is_builtin):
+    if document is None or not (brief.topics or workshop.is_builtin or workshop.is_local):
         return workshop, ""
     embedder, why_not = await in_thread(workspace.embedder)
     return replace(workshop, embedder=embedder), why_not

@@ -43,6 +43,10 @@ class BuiltinWriter:
             return [slot for slot in filled if slot not in empty] + rest
         return filled
 
+    def sample(self, slots: Sequence[Slot]) -> Document:
+        """As much of the material as these slots need, from all over it."""
+        return self._part(self._first_step(slots), random.Random(self.seed))
+
     def unread(self, filled: Sequence[Slot]) -> list[str]:
         """A notice, if an empty slot might have been filled from what was not read."""
         if self._least_step == 1 or not self._left_to_find(filled):

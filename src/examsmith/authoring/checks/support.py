@@ -12,9 +12,19 @@ from itertools import pairwise
 from examsmith.authoring.checks.evidence import check_evidence
 from examsmith.authoring.checks.findings import result
 from examsmith.authoring.checks.quotes import find_quote, is_too_short
-from examsmith.authoring.checks.wording import data, is_negative, key_texts, passage_and_ask, share, stem_words, words
+from examsmith.authoring.checks.wording import (
+    answer_texts,
+    data,
+    given_quotes,
+    is_negative,
+    key_texts,
+    passage_and_ask,
+    share,
+    stem_words,
+    words,
+)
 from examsmith.authoring.sentences import Sentence, is_apparatus, sentences_of
-from examsmith.exam import Check, Evidence, FillBlank, Numeric, Question, SingleChoice, TrueFalse
+from examsmith.exam import Check, FillBlank, Numeric, Question, SingleChoice, TrueFalse
 from examsmith.exam.question import BLANK_PATTERN, Choice
 from examsmith.language import LANGUAGES, _, detect
 from examsmith.language.folding import fold
@@ -25,9 +35,6 @@ from examsmith.material.search import Index
 
 _CANDIDATES = 3
 _ON_THE_SUBJECT = 0.4
-_HOLDS_KEY = 0.5
-_STATES_STEM = 0.6
-_CLEARLY_BETTER = 0.3
 
 
 @dataclass(frozen=True)
@@ -36,11 +43,6 @@ class Support:
     check: Check
     passages: list[Passage]
     """What a solver should read, the likeliest first."""
-
-
-def given_quotes(question: Question) -> list[Evidence]:
-    """A sentence that search found is marked, so that a second run does not take it for the author's proof."""
-    return [item for item in question.evidence if (item.model_extra or {}).get("found_by") != "search"]
 
 
 class SourceFinder:
@@ -65,6 +67,13 @@ class SourceFinder:
             question = question.model_copy(update={"evidence": [found]})
             passages.sort(key=lambda passage: passage is not sentence.passage)
         return Support(question, arithmetic if arithmetic.status == "failed" else check, passages)
+
+    def around(self, question: Question) -> list[Passage]:
+        """What a local model's excerpt is taken from, in the source's order. The key has no say in a choice."""
+        index, stem = self._index_for(question), _query(question, with_key=False)
+        hits = index.search(" ".join([stem, *map(plain, answer_texts(question))]), _CANDIDATES) + index.search(stem, 2)
+        wanted = {hit.passage.id for hit in hits} | {item.passage_id for item in given_quotes(question)}
+        return [passage for passage in self._passages if passage.id in wanted]
 
     @cached_property
     def _quotable(self) -> list[Passage]:
@@ -92,9 +101,12 @@ class SourceFinder:
     def is_foreign(self, question: Question) -> bool:
         return detect(question.stem).code not in self._languages
 
+    def _index_for(self, question: Question) -> Index:
+        return self._by_meaning if self._embedder and self.is_foreign(question) else self._by_words
+
     def _search(self, question: Question) -> list[Passage]:
         """The stem alone has a say too, or a wrong key would choose the passages that the solver reads."""
-        index = self._by_meaning if self._embedder and self.is_foreign(question) else self._by_words
+        index = self._index_for(question)
         hits = index.search(_query(question), _CANDIDATES - 1) + index.search(_query(question, with_key=False), 1)
         return list({hit.passage.id: hit.passage for hit in hits}.values())
 
@@ -108,24 +120,8 @@ class SourceFinder:
         subject = asked.union(*map(words, keys))
         if not any(_is_about(passage, asked, subject - asked) for passage in passages):
             return None, _doubt(_("No passage of the source seems to be about this. Check that it was taught."))
-        for key in keys:
-            if all(share(words(key) - asked or words(key), _held(passage)) < _HOLDS_KEY for passage in passages):
-                message = _(
-                    'The key "{key}" was not found in the likeliest passage ({place}). Check it there.',
-                    key=plain(key),
-                    place=_place(passages[0]),
-                )
-                return None, _doubt(message)
         keyed = subject - asked
         best = max(sentences, key=lambda item: (share(keyed, item.terms) + share(asked, item.terms), -len(item.terms)))
-        if rival := _rival(question, sentences):
-            message = _(
-                'The source seems to point to "{option}": "{sentence}" ({place}). Check the key.',
-                option=rival[0],
-                sentence=plain(rival[1].markdown),
-                place=_place(rival[1].passage),
-            )
-            return None, _doubt(message)
         return best, _related()
 
     def _judge_by_meaning(self, question: Question, sentences: Sequence[Sentence]) -> tuple[Sentence | None, Check]:
@@ -163,44 +159,25 @@ def _states(sentence: Sentence, question: Question) -> bool:
     """Whether the question, with its key put in, is this whole sentence."""
     gaps = len(BLANK_PATTERN.findall(question.stem))
     is_filled = isinstance(question, FillBlank | SingleChoice) and 0 < gaps == len(question.key_texts)
-    is_claim = is_filled or (isinstance(question, TrueFalse) and _keyed_verdict(question) is not None)
+    is_claim = is_filled or (isinstance(question, TrueFalse) and keyed_verdict(question) is not None)
     keys = iter(question.key_texts)
     claim = BLANK_PATTERN.sub(lambda _gap: next(keys, ""), question.stem)
     is_alike = is_claim and words(claim) == sentence.terms and not is_too_short(claim)
     return is_alike and bool(find_quote(claim, sentence.markdown) and find_quote(sentence.markdown, claim))
 
 
-def _keyed_verdict(question: TrueFalse) -> bool | None:
+def keyed_verdict(question: TrueFalse) -> bool | None:
     verdicts = {fold(word): word == item.true for item in LANGUAGES.values() for word in (item.true, item.false)}
     return verdicts.get(fold("".join(question.key_texts)))
 
 
 def _judge_statement(question: Question, sentence: Sentence) -> tuple[Sentence | None, Check]:
-    if isinstance(question, TrueFalse) and not _keyed_verdict(question):
+    if isinstance(question, TrueFalse) and not keyed_verdict(question):
         message = _(
             "The key is false, but the source says just this ({place}). Check the key.", place=_place(sentence.passage)
         )
         return None, _doubt(message)
     return sentence, Check(name="evidence", status="passed", detail=_("The source states this word for word."))
-
-
-def _rival(question: Question, sentences: Sequence[Sentence]) -> tuple[str, Sentence] | None:
-    """A distractor that stands in a sentence much like the stem, where the key stands in none."""
-    if not isinstance(question, SingleChoice) or len(_keys_to_find(question)) != 1:
-        return None
-    asked = stem_words(question)
-
-    def closest(text: str, least: float) -> tuple[float, Sentence | None]:
-        holding = [item for item in sentences if share(words(text) - asked, item.terms) >= least]
-        best = max(holding, key=lambda item: share(asked, item.terms), default=None)
-        return (share(asked, best.terms), best) if best else (0, None)
-
-    least = max(_STATES_STEM, closest(question.key_texts[0], _HOLDS_KEY)[0] + _CLEARLY_BETTER)
-    for option in question.distractors:
-        fit, sentence = closest(option.text, 1)
-        if sentence and fit >= least:
-            return plain(option.text), sentence
-    return None
 
 
 def _is_about(passage: Passage, asked: frozenset[str], keyed: frozenset[str]) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-from examsmith.exam import Question, TrueFalse
+from examsmith.exam import Evidence, Question, TrueFalse
 from examsmith.exam.question import BLANK_PATTERN, BaseQuestion, Choice, Option
 from examsmith.language import LANGUAGES, detect, terms
 from examsmith.language.folding import fold
@@ -42,6 +42,20 @@ def key_texts(question: Question) -> list[str]:
     if isinstance(question, Choice) and any(map(is_about_options, question.keys)):
         return [option.text for option in question.options if not is_about_options(option)]
     return question.key_texts
+
+
+def answer_texts(question: Question) -> list[str]:
+    """What may be the answer: all of a choice's options, or else the key."""
+    if isinstance(question, TrueFalse):
+        return []
+    if isinstance(question, Choice):
+        return [option.text for option in question.options if not is_about_options(option)]
+    return question.key_texts
+
+
+def given_quotes(question: Question) -> list[Evidence]:
+    """A sentence that search found is marked, so that a second run does not take it for the author's proof."""
+    return [item for item in question.evidence if (item.model_extra or {}).get("found_by") != "search"]
 
 
 def is_about_options(option: Option) -> bool:

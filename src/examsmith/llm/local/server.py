@@ -18,9 +18,9 @@ import psutil
 ADDRESS_FILE = "server.json"
 USERS = "users"
 CONTEXT_TOKENS = 12_288
+SLOTS = 16
+"""Each keeps its last prompt cached. They share the context."""
 
-# Each kind of prompt keeps its opening in a slot of its own, and they share the context.
-_SLOTS = 10
 _POLL_SECONDS = 0.3
 
 
@@ -63,8 +63,8 @@ def _parameters(xllamacpp: Any, model: str, key: str, idle_seconds: int) -> Any:
     parameters.ui = parameters.endpoint_slots = parameters.warmup = False
     parameters.offline = True
     parameters.verbosity = 1  # Errors only: the log must hold no material and no answers.
-    parameters.n_ctx, parameters.n_parallel, parameters.kv_unified = CONTEXT_TOKENS, _SLOTS, True
-    parameters.cache_ram_mib, parameters.cache_idle_slots, parameters.slot_prompt_similarity = 0, False, 0.25
+    parameters.n_ctx, parameters.n_parallel, parameters.kv_unified = CONTEXT_TOKENS, SLOTS, True
+    parameters.cache_ram_mib, parameters.cache_idle_slots = 0, False
     # The weights are rearranged as they load, and a mapped file would stay resident beside them.
     parameters.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
     parameters.sleep_idle_seconds = idle_seconds

@@ -1,0 +1,120 @@
+"""Choosing what matters, by code: how much each sentence is worth asking about, and for which term."""
+
+import random
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from examsmith.authoring.builtin.facts import DEFINING, SHOWN, Askable, Fact, Term
+from examsmith.authoring.builtin.finding import find
+from examsmith.authoring.builtin.glossary import KEY_TERM, Glossary, salience
+from examsmith.authoring.builtin.ranking import WORTH_ASKING, worth
+from examsmith.authoring.builtin.reader import Reader, reader_for
+from examsmith.authoring.sentences import Prominence, Sentence, sentences_of
+from examsmith.exam.question import BLANK_PATTERN
+from examsmith.language import LANGUAGES, Language
+from examsmith.language.markup import IMAGE, plain
+from examsmith.material.document import LOST_FORMULA, Document
+
+_FEWEST_TERMS, _FULL_SENTENCE, _LONG_SENTENCE = 4, 9, 45
+_CHANCE = 0.15
+
+
+@dataclass(frozen=True, eq=False)
+class Ranked:
+    sentence: Sentence
+    worth: float
+    term: Term | None
+    """The key term that the sentence defines or tells about. With none, the model chooses what to ask."""
+    stands_alone: bool
+    members: tuple[str, ...]
+    """The things that it lists, if they are three or more."""
+
+    @property
+    def is_enough(self) -> bool:
+        """Whether it says enough for a question of its own."""
+        return len(self.sentence.terms) >= _FEWEST_TERMS
+
+
+def rank_sentences(document: Document, rng: random.Random) -> tuple[list[Ranked], Glossary]:
+    """Every sentence that states something, in the material's order, and the material's terms."""
+    sentences, reader = sentences_of(document.passages), reader_for(document.language)
+    found, glossary = find(sentences, reader)
+    prominence, language = Prominence(sentences), LANGUAGES[document.language]
+    by_sentence: dict[Sentence, list[Askable]] = defaultdict(list)
+    for item in found:
+        by_sentence[item.sentence].append(item)
+    introduced: dict[Sentence, list[Term]] = defaultdict(list)
+    for term in glossary.terms:
+        introduced[term.sentence].append(term)
+    made_up, ranked = _made_up(sentences, reader), []
+    for sentence in filter(_states_something, sentences):
+        facts = by_sentence[sentence]
+        term = _key_term(facts, [term for term in introduced[sentence] if glossary.holds(sentence.text, term.text)])
+        worths = {item: worth(item, prominence, glossary, document.title) for item in facts}
+        merit = (
+            prominence.of(sentence.terms)
+            + 0.4 * min(len(sentence.terms) / _FULL_SENTENCE, 1)
+            + 0.4 * max(worths.values(), default=0.0)
+            + (0.6 * salience(term) if term else 0)
+            + 0.15 * bool(facts)
+            + 0.1 * (sentence.place == 0)
+            - 0.6 * (sentence in made_up)
+            - _drawbacks(sentence, language)
+        )
+        # The rules' best guess at a key, where the sentence defines none.
+        told = (item.term for item, value in worths.items() if isinstance(item, Fact) and value >= WORTH_ASKING)
+        term = term or next(
+            (one for one in told if one and one.kind != "year" and not glossary.is_everywhere(one)), None
+        )
+        ranked.append(Ranked(sentence, merit + rng.random() * _CHANCE, term, bool(facts), _members(sentence, reader)))
+    return ranked, glossary
+
+
+def _key_term(facts: Sequence[Askable], introduced: Sequence[Term]) -> Term | None:
+    defined = [item.term for item in facts if isinstance(item, Fact) and item.term and item.role in DEFINING]
+    shown = [term for term in introduced if term.signs & SHOWN]
+    return max((term for term in defined or shown if salience(term) >= KEY_TERM), key=salience, default=None)
+
+
+def _members(sentence: Sentence, reader: Reader) -> tuple[str, ...]:
+    for listed in reader.lists.enumerations(reader.statements.clean(sentence.text)):
+        members = tuple(map(plain, listed.members))
+        if (
+            len(members) > 2
+            and all(member in sentence.text for member in listed.members)
+            and "$" not in sentence.markdown
+        ):
+            return members
+    return ()
+
+
+def _states_something(sentence: Sentence) -> bool:
+    text = sentence.markdown
+    is_whole = LOST_FORMULA not in text and not BLANK_PATTERN.search(text) and not IMAGE.search(text)
+    is_prose = sentence.block.kind in ("paragraph", "item") and not sentence.text.endswith(("?", "？"))
+    return is_whole and is_prose and len(sentence.terms) > 1
+
+
+def _made_up(sentences: Sequence[Sentence], reader: Reader) -> set[Sentence]:
+    """From "Suppose that" to the end of its paragraph."""
+    found, inside = set(), False
+    for sentence in sentences:
+        inside = (inside and sentence.place > 0) or reader.statements.opens_example(sentence.text)
+        if inside:
+            found.add(sentence)
+    return found
+
+
+def _drawbacks(sentence: Sentence, language: Language) -> float:
+    text = sentence.text
+    points_away = language.points_at_figure.search(text) or language.chatter.search(text)
+    return (
+        0.7 * bool(points_away)
+        + 0.3 * min(sentence.markdown.count("$") // 2, 3)
+        + 0.1 * min(len(re.findall(r"\d[\d.,]*", text)), 4)
+        + 0.3 * bool(re.search('[“"][^”"]{40}', text))
+        + 0.3 * text.endswith((":", "："))
+        + max(language.word_count(text) - _LONG_SENTENCE, 0) / 40
+    )

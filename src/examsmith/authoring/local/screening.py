@@ -1,0 +1,90 @@
+"""What code can see to be wrong with a small model's wording, before any verdict is spent on it."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from examsmith.authoring.builtin.ranking import echoes
+from examsmith.authoring.checks.wording import words
+from examsmith.language import LANGUAGES, LanguageCode, detect
+from examsmith.language.english import article_for
+from examsmith.language.folding import HAN, display_width, fold
+
+_LEANS_ON_THE_TEXT = re.compile(
+    r"(?i)\b(?:the (?:text|passage|author|example|figure|table|above|given|mentioned|described|latter|former)"
+    r"|this|these|mentioned|discussed|key term|we|our)\b|^(?:it|they|he|she|such)\b"
+    r"|材料|文中|本文|上述|上面|这[个些种一里]|该[^是]|例子|示例|如图|我们|术语$|^[它他她其]|[][|]"
+)
+_ALTERNATIVES = re.compile(r"\[([^][|]+)\|([^][|]+)\]")
+_MOST_WORDS = 38
+_SAME_STATEMENT = 0.55
+_LENGTH_RATIO, _LENGTH_SLACK = 2.0, 10
+
+
+def stands_alone(text: str, language: LanguageCode) -> bool:
+    is_sized = 2 < LANGUAGES[language].word_count(text) <= _MOST_WORDS
+    return is_sized and detect(text).code == language and not _LEANS_ON_THE_TEXT.search(text)
+
+
+def is_question(text: str, language: LanguageCode) -> bool:
+    return text.endswith(("?", "？")) and len(re.findall("[?？]", text)) == 1 and stands_alone(text, language)
+
+
+def spells_out(stem: str, key: str) -> bool:
+    """Whether the stem holds the whole key, if only in other forms of its words."""
+    return fold(key) in fold(stem) or words(key) <= echoes(key, stem)
+
+
+def usable_distractors(candidates: Iterable[str], stem: str, names: Sequence[str]) -> list[str]:
+    """Those that are no other name for the key or for each other, and look like it. `names` starts with the key."""
+    kept: list[str] = []
+    key = display_width(names[0])
+    for candidate in candidates:
+        short, long = sorted((key, display_width(candidate)))
+        is_as_long = long <= _LENGTH_RATIO * short or long - short <= _LENGTH_SLACK
+        is_alike = bool(HAN.search(candidate)) == bool(HAN.search(names[0])) or candidate.isupper()
+        is_other = not any(_is_variant(candidate, other) for other in (*names, *kept))
+        if is_as_long and is_alike and is_other and fold(candidate) not in fold(stem):
+            kept.append(_in_style_of(names[0], candidate))
+    return kept
+
+
+def distinct(statements: Iterable[str]) -> list[str]:
+    kept: list[str] = []
+    for statement in statements:
+        if is_new(statement, kept):
+            kept.append(statement)
+    return kept
+
+
+def is_new(statement: str, others: Iterable[str]) -> bool:
+    own = words(statement)
+    return all(len(own & words(other)) < _SAME_STATEMENT * len(own | words(other)) for other in others)
+
+
+def true_and_false(line: str) -> tuple[str, str]:
+    """The two wordings of a statement with `[right|wrong]` in it. With no such pair, the second is empty."""
+    if not (first := _ALTERNATIVES.search(line)):
+        return line, ""
+    before, after = (_ALTERNATIVES.sub(r"\1", part) for part in (line[: first.start()], line[first.end() :]))
+    true, false = (_tidied(before + part.strip() + after) for part in first.groups())
+    return true, "" if fold(first[1]) == fold(first[2]) else false
+
+
+def _tidied(statement: str) -> str:
+    """An article or a space that suits only the true wording would tell which that is."""
+    statement = re.sub(rf"(?<={HAN.pattern}) +(?={HAN.pattern}|[，。])", "", statement)
+    statement = re.sub(r"\b([Aa])n? (?=([a-z]\w+))", lambda found: f"{found[1]}{article_for(found[2])[1:]} ", statement)
+    return (
+        statement[:1].upper() + statement[1:]
+        if re.match("[a-z]+ ", statement) and not HAN.search(statement)
+        else statement
+    )
+
+
+def _is_variant(first: str, second: str) -> bool:
+    one, other = words(first), words(second)
+    return one <= other or other <= one or fold(first) in fold(second) or fold(second) in fold(first)
+
+
+def _in_style_of(key: str, option: str) -> str:
+    return option[:1].upper() + option[1:] if key[:1].isupper() else option
