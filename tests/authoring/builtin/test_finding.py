@@ -2,6 +2,7 @@ import pytest
 
 from examsmith.authoring.builtin.facts import Cause, Fact, Listing
 from examsmith.authoring.builtin.finding import find
+from examsmith.authoring.builtin.kinship import Kinship
 from examsmith.authoring.builtin.reader import reader_for
 from examsmith.authoring.sentences import sentences_of
 from examsmith.language import speaking
@@ -221,3 +222,33 @@ def test_a_reason_that_leads_on_to_its_own_effect_does_not_explain_the_clause_be
     text = "冰川的前端进入低处的山谷，因为山谷里的气温比较高{}。"
     assert cause(text.format("")) is not None
     assert cause(text.format("，因此冰川开始融化")) is None
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "are_one"),
+    [("coccus", "cocci", True), ("Escherichia coli", "E. coli", True), ("coccus", "bacilli", False)],
+)
+def test_two_spellings_of_one_name_are_never_set_against_each_other(first, second, are_one):
+    text, reader = f"Soil holds the **{first}**.\n\nWater holds the **{second}**.", reader_for("en")
+    sentences = sentences_of(read_material(text=text).passages)
+    _items, glossary = find(sentences, reader)
+    terms = [glossary.add(name, sentences[0]) for name in (first, second)]
+    assert Kinship(glossary, reader, None).are_related(*terms) == are_one
+
+
+def test_a_reason_that_is_denied_is_no_cause():
+    cause = reader_for("en").statements.cause
+    text = "Sea ice floats on the open ocean {}because salt makes the water below it heavy."
+    assert (cause(text.format("")) is None, cause(text.format("not "))) == (False, None)
+
+
+def test_terms_of_which_the_same_is_said_are_not_swapped():
+    sets_against = reader_for("zh").contrasts.sets_against
+    assert sets_against("", "需要消耗能量，而")
+    assert not sets_against("与前者一样，", "需要消耗能量，而")
+
+
+def test_a_name_that_is_denied_names_nothing():
+    named_terms = reader_for("zh").definitions.named_terms
+    text = "冰川运动产生的深沟{}叫做峡湾。"
+    assert [len(list(named_terms(text.format(word), []))) for word in ("", "不是")] == [1, 0]

@@ -125,25 +125,23 @@ Agassiz then toured Scotland. Friends of Agassiz were doubtful.
 """
 
 
-def test_harder_years_lie_closer_to_the_key():
-    def spread(difficulty):
-        years = [
-            int(option.text)
-            for option in by_key(drafts(HISTORY, "single_choice:1", difficulty=difficulty))["1837"].options
-        ]
-        return max(years) - min(years)
-
-    assert spread("hard") <= 12 < 18 <= spread("easy")
-
-
-def test_harder_distractors_are_closer_kin():
+def test_the_closest_kin_are_the_distractors():
     near, far = ["hanging", "cirque", "piedmont"], ["polar", "shelf", "dome"]
     text = "# Ice\n\n## Valleys\n\nA **tidewater glacier** is a river of ice that ends in the open sea."
     text += "".join(f"\n\nNearby lies a **{name} glacier**." for name in near)
     text += "\n\n## Poles" + "".join(f"\n\nFar off lies a **{name} glacier**." for name in far)
-    (hard,), (easy,) = (drafts(text, "single_choice:1", difficulty=level) for level in ("hard", "easy"))
-    assert wrong_options(hard) == {f"{name} glacier" for name in near}
-    assert wrong_options(easy) == {f"{name} glacier" for name in far}
+    (question,) = drafts(text, "single_choice:1")
+    assert wrong_options(question) == {f"{name} glacier" for name in near}
+
+
+def test_another_thing_of_the_listed_sort_is_no_distractor():
+    text = """# Blood
+
+Doctors know three types of **{}**: the inner lining, the muscular lining, and the outer lining.
+The **gut lining** is the surface that absorbs digested food. The **lung lining** is the film that takes in oxygen.
+"""
+    assert len(drafts(text.format("heart wall"), "multiple_choice:1")) == 1
+    assert drafts(text.format("lining"), "multiple_choice:1") == []
 
 
 def test_a_year_outside_a_history_is_not_asked():

@@ -12,10 +12,11 @@ from examsmith.material.reading import read_material
 from tests.support.builtin import drafts, wrong_options
 from tests.support.command import examsmith
 from tests.support.embedding import REAL_MODEL, real_embedder
+from tests.support.generating import ENGLISH
 from tests.support.needs import ROOT
 
 EXAMPLES = sorted((ROOT / "examples").glob("*.md"))
-EVERY_TYPE = "single_choice:2,multiple_choice:2,true_false:2,fill_blank:2,short_answer:2"
+EVERY_TYPE = "single_choice:3,true_false:2,fill_blank:3,short_answer:2"
 
 
 def checks_of(exam):
@@ -39,17 +40,17 @@ def test_plain_prose_gives_nearly_as_many(chapter):
     assert len(drafts(prose, None)) >= 8
 
 
-@pytest.mark.parametrize("chapter", EXAMPLES, ids=["en", "zh"])
-def test_a_statement_is_keyed_true_only_if_the_explanation_says_it(chapter):
-    questions = [
-        item for seed in range(3) for item in drafts(chapter.read_text("utf-8"), "multiple_choice:4", seed=seed)
-    ]
-    statements = [item for item in questions if item.explanation.startswith("- ")]
-    assert len(statements) >= 6
-    for question in statements:
-        true = question.explanation.replace("- ", "").splitlines()
-        assert all((option.text in true) == option.correct for option in question.options)
-        assert len(question.keys) >= 2 <= len(question.distractors)
+@pytest.mark.parametrize(("difficulty", "has_notice"), [("easy", False), ("mixed", False), ("hard", True)])
+def test_every_question_is_easy_and_a_notice_tells_whoever_asked_for_more(difficulty, has_notice):
+    result = examsmith("generate", EXAMPLES[0], "--json", "--types", EVERY_TYPE, "--difficulty", difficulty)
+    assert {question["difficulty"] for question in result.json["questions"]} == {"easy"}
+    assert ("takes no account of the difficulty" in result.stderr) == has_notice
+
+
+def test_multiple_choice_comes_only_from_a_list():
+    result = examsmith("generate", "--text", ENGLISH, "--json", "--types", "multiple_choice:1")
+    assert (result.status, result.json["questions"]) == (3, [])
+    assert "only from a list" in result.json["shortfall"][0]["reason"]
 
 
 def test_one_seed_gives_one_exam_and_another_gives_another():
@@ -136,7 +137,11 @@ def test_jumbled_text_gives_questions_with_real_quotes_or_none(text):
         source = read_material(text=text).markdown
     except InputError:
         return
-    assert all(item.quote in source for question in drafts(text, EVERY_TYPE) for item in question.evidence)
+    assert all(
+        item.quote in source
+        for question in drafts(text, f"{EVERY_TYPE},multiple_choice:1")
+        for item in question.evidence
+    )
 
 
 @pytest.mark.system
@@ -144,7 +149,7 @@ def test_embeddings_put_the_distractors_that_are_nearest_in_meaning_first():
     others = ["parliament", "lung", "tariff", "liver", "sonnet", "stomach"]
     text = "# Words\n\nThe **kidney** is an organ that produces urine and balances salts."
     text += "".join(f"\n\nNothing more is said of the **{word}**." for word in others)
-    (question,) = drafts(text, "single_choice:1", embedder=real_embedder(), difficulty="hard")
+    (question,) = drafts(text, "single_choice:1", embedder=real_embedder())
     assert wrong_options(question) <= {"lung", "liver", "stomach"}
     assert drafts(text, "single_choice:1") == []
 

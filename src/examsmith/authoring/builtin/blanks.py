@@ -3,7 +3,7 @@
 import re
 
 from examsmith.authoring.builtin.facts import SHOWN, Fact, Term
-from examsmith.authoring.builtin.glossary import KEY_TERM, salience
+from examsmith.authoring.builtin.glossary import salience
 from examsmith.authoring.builtin.ranking import echoes
 from examsmith.authoring.builtin.reader import Reader
 from examsmith.authoring.checks.wording import words
@@ -55,9 +55,9 @@ def _pins_down(fact: Fact, term: Term, clues: int) -> bool:
             is_term = is_shown or bool(term.signs & {"named", "glossed"}) or len(term.mentions) >= _DWELT_ON
             is_coined = "entry" in term.signs or {"named", "marked"} <= term.signs
             is_term |= "rare" in term.signs and term.text.islower()
-            return is_term and salience(term) >= KEY_TERM and (says_much or is_coined)
+            return is_term and (says_much or is_coined)
         case "labelled":
-            return "glossed" in term.signs or ("marked" in term.signs and len(term.mentions) > 1)
+            return "glossed" in term.signs
         case "named":
             return says_much and (len(term.mentions) > 1 or not fact.doubt)
         case "characterised":

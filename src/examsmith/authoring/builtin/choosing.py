@@ -1,13 +1,11 @@
 """Filling slots: for each, the best fact that makes a sound question and sits well beside the others."""
 
-import math
 import random
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, islice
+from itertools import islice
 
 from examsmith.authoring.blueprint import Focus, Slot
-from examsmith.authoring.builtin.combining import combine
 from examsmith.authoring.builtin.distractors import CLOSE, PLAUSIBLE
 from examsmith.authoring.builtin.facts import Askable, Cause, Fact, Listing, Term
 from examsmith.authoring.builtin.ranking import repeats
@@ -29,13 +27,12 @@ from examsmith.material.embedding import Embedder
 from examsmith.settings import BUILTIN
 
 Scope = Mapping[str, Sequence[str]]
-Candidate = tuple[Question | None, Sequence[Askable]]
+Candidate = tuple[Question | None, Askable]
 
 _CHANCE = 0.25
 _SAME_SORT = 0.08
 _SAME_KEY = 0.5
 _SAME_FACT = 0.6
-_SHARE_OF_DATES = 0.2
 _LONGEST_TERM = 3
 _MOST_TIMES_A_KEY = 2
 _FIRST_CHOICES, _MOST_TRIES = 12, 300
@@ -45,19 +42,16 @@ class Chooser:
     """Fills one exam's slots from one reading of the material."""
 
     def __init__(self, document: Document, rng: random.Random, embedder: Embedder | None, questions: int) -> None:
-        self._language, self._rng = document.language, rng
-        self._reader = reader_for(document.language)
+        self._language = document.language
         found = survey(document, embedder)
-        self._distractors = found.distractors
+        self._shaper = Shaper(reader_for(document.language), found.distractors, document.language, rng)
         self._left = {item: value + rng.random() * _CHANCE for item, value in found.worths.items()}
         self._listed = {item.sentence for item in self._left if isinstance(item, Listing)}
         self._written: list[Question] = []
         self._avoided: list[Question] = []
-        self._asked: list[Fact] = []
         self._sorts: Counter[object] = Counter()
         self._keys: Counter[Term | None] = Counter()
         self._spread = Spread(questions)
-        self._most_dates = math.ceil(questions * _SHARE_OF_DATES)
 
     def keep_clear_of(self, questions: Sequence[Question]) -> None:
         """Take note of questions that the exam already has, whoever wrote them."""
@@ -77,19 +71,13 @@ class Chooser:
 
     def fill(self, slot: Slot, scope: Scope, *, as_true: bool) -> Slot:
         """The slot with a draft, if there is one to be had. `as_true` is for a true-or-false statement."""
-        shaper = Shaper(self._reader, self._distractors, self._language, slot.difficulty, self._rng)
-        ranked = self._ranked(slot, scope)
-        candidates = self._simple(slot.type, ranked, shaper, as_true)
-        if slot.type == "multiple_choice":
-            unasked = [item for item in ranked if isinstance(item, Fact)]
-            candidates = chain(candidates, combine(unasked, self._asked, shaper, self._sits_well))
-        for question, used in islice(candidates, _MOST_TRIES):
-            if question and self._is_sound(question, used):
-                self._take(question, used)
-                first, *others = dict.fromkeys(item.sentence.passage for item in used)
-                draft = question.model_copy(update={"writer": BUILTIN, "topic": slot.focus.topic or first.heading})
-                focus = Focus(fact=used[0].sentence.markdown, passage=first, topic=slot.focus.topic)
-                return slot.model_copy(update={"draft": draft, "focus": focus, "context": tuple(others)})
+        for question, item in islice(self._candidates(slot.type, self._ranked(slot, scope), as_true), _MOST_TRIES):
+            if question and self._is_sound(question, item):
+                self._take(question, item)
+                passage, topic = item.sentence.passage, slot.focus.topic
+                labels = {"writer": BUILTIN, "difficulty": "easy", "topic": topic or passage.heading}
+                focus = Focus(fact=item.sentence.markdown, passage=passage, topic=topic)
+                return slot.model_copy(update={"draft": question.model_copy(update=labels), "focus": focus})
         return slot.model_copy(update={"draft": None})
 
     def _ranked(self, slot: Slot, scope: Scope) -> list[Askable]:
@@ -112,42 +100,39 @@ class Chooser:
         in_scope = (item for item in self._left if not anywhere or item.sentence.passage.id in anywhere)
         return sorted(in_scope, key=merit, reverse=True)
 
-    def _simple(
-        self, question_type: QuestionType, ranked: Sequence[Askable], shaper: Shaper, as_true: bool
-    ) -> Iterator[Candidate]:
+    def _candidates(self, question_type: QuestionType, ranked: Sequence[Askable], as_true: bool) -> Iterator[Candidate]:
+        shaper = self._shaper
         keyed = [item for item in ranked if not isinstance(item, Fact) or self._may_be_key(item)]
         if question_type == "single_choice":
             yield from (
-                (shaper.single_choice(item, CLOSE), [item]) for item in keyed[:_FIRST_CHOICES] if isinstance(item, Fact)
+                (shaper.single_choice(item, CLOSE), item) for item in keyed[:_FIRST_CHOICES] if isinstance(item, Fact)
             )
         if question_type == "fill_blank":
             # Facts with distractors are scarce, and a blank needs none.
             best = [item for item in keyed[:_FIRST_CHOICES] if isinstance(item, Fact)]
-            yield from ((shaper.fill_blank(item), [item]) for item in best if not shaper.single_choice(item, CLOSE))
+            yield from ((shaper.fill_blank(item), item) for item in best if not shaper.single_choice(item, CLOSE))
         for item in keyed:
             match question_type, item:
                 case "single_choice", Fact():
-                    yield shaper.single_choice(item, PLAUSIBLE) or shaper.meaning(item), [item]
+                    yield shaper.single_choice(item, PLAUSIBLE) or shaper.meaning(item), item
                 case "single_choice", Listing():
-                    yield shaper.order(item), [item]
+                    yield shaper.order(item), item
                 case "multiple_choice", Listing():
-                    yield shaper.members(item), [item]
+                    yield shaper.members(item), item
                 case "fill_blank", Fact():
-                    yield shaper.fill_blank(item), [item]
+                    yield shaper.fill_blank(item), item
                 case "true_false", Fact():
-                    yield shaper.true_false(item, as_true), [item]
+                    yield shaper.true_false(item, as_true), item
                 case "short_answer", Fact() if item.role == "defined":
-                    yield shaper.definition(item), [item]
+                    yield shaper.definition(item), item
                 case "short_answer", Cause():
-                    yield shaper.reason(item), [item]
+                    yield shaper.reason(item), item
 
     def _may_be_key(self, fact: Fact) -> bool:
-        if fact.kind == "year" and self._sorts[_sort(fact)] >= self._most_dates:
-            return False
-        return fact.role != "claim" and (fact.term is None or self._keys[fact.term] < _MOST_TIMES_A_KEY)
+        return fact.term is None or self._keys[fact.term] < _MOST_TIMES_A_KEY
 
-    def _is_sound(self, question: Question, used: Sequence[Askable]) -> bool:
-        evidence = check_evidence(question, [item.sentence.passage for item in used])[1]
+    def _is_sound(self, question: Question, used: Askable) -> bool:
+        evidence = check_evidence(question, [used.sentence.passage])[1]
         if any(
             check.status != "passed" for check in (check_form(question, self._language), check_cues(question), evidence)
         ):
@@ -164,18 +149,13 @@ class Chooser:
             for other in self._written
         )
 
-    def _take(self, question: Question, used: Sequence[Askable]) -> None:
+    def _take(self, question: Question, used: Askable) -> None:
         self._written.append(question)
-        self._spread.take(used[0].sentence)
-        self._sorts[_sort(used[0])] += 1
-        if question.type in ("single_choice", "fill_blank"):
-            self._asked += [item for item in used if isinstance(item, Fact) and item.description]
-        else:
-            self._asked = [fact for fact in self._asked if fact not in used]
-        self._keys.update(item.term for item in used if isinstance(item, Fact))
-        self._left = {
-            item: value for item, value in self._left.items() if not any(repeats(item, other) for other in used)
-        }
+        self._spread.take(used.sentence)
+        self._sorts[_sort(used)] += 1
+        if isinstance(used, Fact):
+            self._keys[used.term] += 1
+        self._left = {item: value for item, value in self._left.items() if not repeats(item, used)}
 
 
 def _sort(item: Askable) -> object:

@@ -12,8 +12,6 @@ from examsmith.authoring.builtin.kinship import Kinship
 from examsmith.authoring.builtin.ranking import echoes
 from examsmith.authoring.builtin.reader import Reader
 from examsmith.authoring.checks.wording import words
-from examsmith.authoring.sentences import overlap
-from examsmith.exam.question import Difficulty
 from examsmith.language.folding import HAN, display_width, fold
 
 PLAUSIBLE, CLOSE = 0.66, 0.8
@@ -25,10 +23,9 @@ _TELLING = 6
 _GAP = 0.25
 _NEARBY = 0.15
 _ALSO_SAID, _ALSO_DEFINED = 0.5, 0.7
-_YEAR_STEPS: dict[Difficulty, tuple[int, int]] = {"easy": (6, 10), "medium": (3, 5), "hard": (2, 3)}
+_YEAR_GAP = (3, 5)
 _SORTING = re.compile("(?i)types|kinds|forms|种|类")
 _BOTH = re.compile("(?i)both|alike|as well|same|similar|[都均也]|一样")
-_LATEST_YEAR = 2020
 
 
 @dataclass(frozen=True)
@@ -44,17 +41,13 @@ class Distractors:
     reader: Reader
     kinship: Kinship
 
-    def for_fact(self, fact: Fact, difficulty: Difficulty, rng: random.Random) -> list[Distractor]:
-        """Up to three: the closest for a hard question, and for an easy one the farthest that still tempt."""
+    def for_fact(self, fact: Fact, rng: random.Random) -> list[Distractor]:
+        """Up to three, the closest first."""
         if fact.kind == "year":
-            return [Distractor(year) for year in _other_years(int(fact.key), difficulty, rng)]
+            return [Distractor(year) for year in _other_years(int(fact.key), rng)]
         found = self._terms_for(fact, fact.term) if fact.term else [Distractor(rival) for rival in fact.rivals]
         # Better three options than a fourth that nobody would pick.
-        found = found[:2] + [item for item in found[2:] if item.closeness >= min(found[1].closeness - _GAP, 1)]
-        spare = max(len(found) - 3, 0)
-        if difficulty == "medium":
-            return found[:1] + found[1 + min(spare, 1) :][:2]
-        return found[min(spare, 3) if difficulty == "easy" else 0 :][:3]
+        return found[:2] + [item for item in found[2:3] if item.closeness >= min(found[1].closeness - _GAP, 1)]
 
     def descriptions_for(self, fact: Fact, key: Term) -> list[Distractor]:
         """What neighbouring terms mean, in words that are about as long as the key's and name neither term."""
@@ -64,8 +57,7 @@ class Distractors:
             alike = (text for text in other.descriptions if width / 2 < display_width(text) < width * 2)
             unnamed = (text for text in alike if not any(self.glossary.holds(text, term.text) for term in (key, other)))
             text = next(unnamed, "")
-            is_new = all(overlap(words(text), words(item.text)) < _ALSO_SAID for item in found)
-            if text and is_new and self._tempts(other, key, closeness) and self._is_surely_wrong(other, key, fact):
+            if text and self._tempts(other, key, closeness) and self._is_surely_wrong(other, key, fact):
                 found.append(Distractor(text, closeness, other))
         return found[:3]
 
@@ -89,7 +81,7 @@ class Distractors:
     def _is_outside(self, other: Term, listing: Listing) -> bool:
         """An open list may have members that it leaves out, so against it only another list's members are safe."""
         is_listed = any(family.count("|") > 1 for family in other.families)
-        is_taught = bool(other.descriptions) or "label" in other.signs
+        is_taught = bool(other.descriptions)
         if not (is_taught if listing.complete else is_listed):
             return False
         if any(other.families & member.families for member in listing.terms) or self.glossary.holds(
@@ -145,7 +137,7 @@ class Distractors:
         )
 
     def _is_surely_wrong(self, other: Term, key: Term, fact: Fact) -> bool:
-        surnames = [self.reader.forms.head(other.text)] if other.kind == "person" and other.text.isascii() else []
+        surnames = [self.reader.forms.head(other.text)] if other.kind == "person" else []
         if any(self.glossary.holds(fact.clue, name) for name in (*other.names, *surnames)):
             return False
         if fact.role == "member" and other.families & key.families:
@@ -184,10 +176,9 @@ def _covers(said: frozenset[str], clues: frozenset[str], share: float) -> bool:
     return len(clues & said) >= max(share * len(clues), 2)
 
 
-def _other_years(year: int, difficulty: Difficulty, rng: random.Random) -> list[str]:
+def _other_years(year: int, rng: random.Random) -> list[str]:
     """Years on either side, so that the key is as often the first or the last as any other."""
-    gaps = [rng.randint(*_YEAR_STEPS[difficulty]) for _gap in range(3)]
+    gaps = [rng.randint(*_YEAR_GAP) for _gap in range(3)]
     offsets = [sum(gaps[:place]) for place in range(4)]
-    # A year that has not yet come would be no distractor.
-    own = rng.choice([offset for offset in offsets if year + offsets[-1] - offset <= max(year, _LATEST_YEAR)])
+    own = rng.choice(offsets)
     return [str(year + offset - own) for offset in offsets if offset != own]

@@ -10,10 +10,8 @@ Kind = Literal[
 ]
 """What a key is. A `body` is an organisation, a `swap` runs from one term to another, and a `value` is a cell."""
 
-Role = Literal[
-    "defined", "labelled", "named", "characterised", "introduced", "subject", "mentioned", "member", "cell", "claim"
-]
-"""What ties a key to its stem, which decides how sure we can be that nothing else fits. A `claim` has no key."""
+Role = Literal["defined", "labelled", "named", "characterised", "introduced", "subject", "mentioned", "member", "cell"]
+"""What ties a key to its stem, which decides how sure we can be that nothing else fits."""
 
 DEFINING: tuple[Role, ...] = ("defined", "labelled", "named", "introduced")
 

@@ -95,7 +95,7 @@ class Glossary:
                 term.aliases.append(alias)
             # A second name that was marked too has been taken for a term of its own until now.
             known = self._terms.setdefault(self._reader.forms.identity(alias), term)
-            if known is not term and not known.descriptions and known.kind == term.kind:
+            if known is not term and not known.descriptions:
                 self._terms[self._reader.forms.identity(alias)] = term
 
     def mentions(self, phrase: str) -> list[Sentence]:

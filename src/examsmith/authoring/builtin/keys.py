@@ -14,7 +14,6 @@ Placed = list[tuple[Mention, Term]]
 
 # A bare amount beside a concept is a worked example's.
 _MEASURED = re.compile(r"(?<![\w-])(?!1\d{3}\b)\d\d")
-_NO_KEY = Mention(0, 0, "concept")
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ class KeyFinder:
             if mention.askable and not (is_in_term and mention.kind in ("contrast", "quantity")):
                 keys.append((mention, "mentioned"))
         for mention, role in (*keys, *self._terms_as_keys(text, terms, reading)):
-            term = None if mention.rivals or role == "claim" else self.glossary.get(mention.words(text))
+            term = None if mention.rivals else self.glossary.get(mention.words(text))
             yield Fact(
                 reading.sentence,
                 role,
@@ -78,7 +77,7 @@ class KeyFinder:
                 continue
             elif is_subject and is_general and self._is_characterised(term, text[mention.end :]):
                 yield mention, "characterised"
-            elif is_new and (is_subject or phrase.isascii() or self.reader.phrases.is_technical(phrase)):
+            elif is_new:
                 yield replace(mention, exact=is_subject or phrase in reading.marked), "introduced"
             elif (
                 is_subject
@@ -86,8 +85,6 @@ class KeyFinder:
                 and (is_key_term or term.kind == "person" or term.signs & {"recurring", "listed"})
             ):
                 yield replace(mention, exact=term.kind == "concept"), "subject"
-                if is_key_term:
-                    yield _NO_KEY, "claim"
 
     def _is_characterised(self, term: Term, predicate: str) -> bool:
         is_term = term.kind == "concept" and (salience(term) >= KEY_TERM or self.reader.phrases.is_technical(term.text))

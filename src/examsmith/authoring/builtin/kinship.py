@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     import numpy as np
 
 _NEAREST, _SHORTLIST = 80, 14
-_SYNONYM, _NEAR = 0.9, 0.55
+_SYNONYM = 0.9
 # Without embeddings, every pair gets the cosine that is usual for two terms of one subject.
 _USUAL_COSINE = 0.3
 _OPENING = re.compile(r"^(?:[!-~]+ ?){0,5}")
@@ -60,9 +60,7 @@ class Kinship:
             scored = [
                 (other, shown[other] + self._meant(term, other))
                 for other in shortlist
-                if self._cosine(term.text, other.text) < _SYNONYM
-                or other.families & term.families
-                or self._is_negation(term, other)
+                if self._cosine(term.text, other.text) < _SYNONYM or other.families & term.families
             ]
             self._neighbours[term] = sorted(scored, key=lambda pair: pair[1], reverse=True)
         return self._neighbours[term]
@@ -71,7 +69,7 @@ class Kinship:
         """Whether the material lists them together, or their names or definitions are built alike."""
         if term.kind != "concept" or term.families & other.families or _look_alike(term, other):
             return True
-        if _share_a_run(term, other) and self.could_be(other, term) and self._is_near(term, other):
+        if _share_a_run(term, other) and self.could_be(other, term):
             return True
         modifiers = {item.text.rpartition(" ")[0] for item in (term, other)}
         if len(modifiers) == 1 and all(modifiers):
@@ -120,10 +118,6 @@ class Kinship:
         if len({_GENUS_NAME.sub(r"\1.", item.text) for item in (term, other)}) == 1:
             return True
         return self._is_kind_of(term, other) or self._is_kind_of(other, term)
-
-    def _is_near(self, term: Term, other: Term) -> bool:
-        """With no definition to tell a term's kind, standing in a row is too little: the names must be close too."""
-        return bool(self._genus(term)) or not self._embedder or self._cosine(term.text, other.text) >= _NEAR
 
     def _may_be_offered(self, other: Term, term: Term) -> bool:
         """A phrase met in passing would be ruled out at a glance, and the subject of the whole text may be right."""

@@ -16,7 +16,7 @@ from examsmith.language.markup import unstyled
 
 LABEL = re.compile(r"(?P<label>[^:：,，.。]{2,60}?)\s*(?::\s|：| [–—-] |——)\s*(?P<rest>.+)")
 
-_WIDEST_CELL, _WIDEST_STEP = 44, 110
+_WIDEST_CELL = 44
 _FIGURE = re.compile(r"(?<![A-Za-z\d])\d")
 _TELLS_ITS_PLACE = re.compile(r"(?i)\d|\b(?:first|then|next|after|finally)\b|首先|[^，]后，|最后|然后")
 _WIDEST_TYPED = 12
@@ -91,13 +91,8 @@ def _described_labels(
             term.signs.add("entry")
         if not is_glossary or not rest:
             term.families.add("|".join(names))
-        # An unmarked label that the material never uses again is a cue for the reader, and no term.
-        is_term = (
-            is_glossary
-            or first.markdown.startswith("*")
-            or len(term.mentions) > 1
-            or display_width(term.text) <= _WIDEST_TYPED
-        )
+        # A long, unmarked label is a cue for the reader, and no term.
+        is_term = is_glossary or first.markdown.startswith("*") or display_width(term.text) <= _WIDEST_TYPED
         if is_term and (is_glossary or context) and (description := reader.definitions.description(rest)):
             term.descriptions.append(description)
             fact = Fact(first, "defined", term.kind, term.text, term, description=description, quote=first.markdown)
@@ -119,9 +114,7 @@ def _listing(
     members = tuple(term.text for term in terms) or tuple(
         reader.statements.clean(block[0].text).rstrip(".。;；") for block in run
     )
-    is_unfit = any(display_width(step) > _WIDEST_STEP for step in members) or any(
-        _TELLS_ITS_PLACE.search(block[0].text) for block in run
-    )
+    is_unfit = any(_TELLS_ITS_PLACE.search(block[0].text) for block in run)
     if not terms and (not ordered or is_unfit):
         return None
     whole = lead.passage.text

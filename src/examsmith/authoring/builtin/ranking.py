@@ -21,7 +21,6 @@ _BY_ROLE: dict[Role, tuple[float, int]] = {
     "member": (0.7, 3),
     "introduced": (0.45, 5),
     "subject": (0.45, 5),
-    "claim": (0.35, 6),
 }
 _BY_KIND: dict[Kind, tuple[float, int]] = {
     "swap": (0.8, 5),
@@ -32,6 +31,7 @@ _BY_KIND: dict[Kind, tuple[float, int]] = {
 }
 _A_NAME, _A_DEED = (0.55, 5), (0.75, 3)
 _EASY_WIDTH = 120
+_DWELT_ON = 5
 _SAME_FACT = 0.6
 
 
@@ -71,26 +71,13 @@ def _importance(fact: Fact) -> float:
 
 
 def _is_incidental(fact: Fact, glossary: Glossary) -> bool:
-    def belongs_to_something(mentions: int) -> bool:
-        return any(
-            salience(term) >= KEY_TERM or "rare" in term.signs or len(term.mentions) >= mentions
-            for term in fact.anchors
-        )
-
     if fact.kind == "year":
-        return not (
-            glossary.tells_history
-            and (
-                belongs_to_something(mentions=3)
-                or any(term.kind != "concept" and "active" in term.signs for term in fact.anchors)
-            )
-        )
+        return not glossary.tells_history
     if fact.kind in ("quantity", "contrast"):
-        return not belongs_to_something(mentions=5)
-    if fact.role in ("subject", "claim", "introduced") and fact.kind == "concept":
+        return not any(salience(term) >= KEY_TERM or len(term.mentions) >= _DWELT_ON for term in fact.anchors)
+    if fact.role in ("subject", "introduced") and fact.kind == "concept" and fact.term:
         # A remark on the material's whole subject, or on an everyday word, needs its paragraph to mean anything.
-        about = fact.term or fact.anchors[0]
-        return glossary.is_everywhere(about) or (bool(HAN.match(about.text)) and len(about.text) < 3)
+        return glossary.is_everywhere(fact.term) or (bool(HAN.match(fact.term.text)) and len(fact.term.text) < 3)
     # Outside a history, many people may have said or thought the same. Only a deed is one person's own.
     if fact.kind == "person" and fact.role != "defined" and not (fact.exact or glossary.tells_history):
         return True
@@ -102,10 +89,10 @@ def _is_incidental(fact: Fact, glossary: Glossary) -> bool:
 
 def _gives_itself_away(fact: Fact, glossary: Glossary) -> bool:
     if fact.term is None:
-        return not fact.rivals and fact.role != "claim"
+        return not fact.rivals
     names = fact.term.names
     if fact.kind == "person":
-        names = [*names, *(part for part in re.split("[ ·]", fact.term.text) if display_width(part) > 2)]
+        names = [*names, *re.split("[ ·]", fact.term.text)]
     return any(glossary.holds(fact.clue, name) for name in names)
 
 

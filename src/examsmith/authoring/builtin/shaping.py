@@ -2,7 +2,6 @@
 
 import random
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import permutations
 from typing import Any
@@ -25,7 +24,7 @@ from examsmith.exam import (
     SingleChoice,
     TrueFalse,
 )
-from examsmith.exam.question import BLANK, Difficulty, true_false_options
+from examsmith.exam.question import BLANK, true_false_options
 from examsmith.language import LanguageCode, _
 
 FEWEST_DISTRACTORS = 2
@@ -38,7 +37,6 @@ class Shaper:
     reader: Reader
     distractors: Distractors
     language: LanguageCode
-    difficulty: Difficulty
     rng: random.Random
 
     def single_choice(self, fact: Fact, least: float) -> Question | None:
@@ -46,7 +44,7 @@ class Shaper:
         # What is merely said of a term or a place may well hold of the options beside it.
         if (fact.role, fact.kind) in (("subject", "concept"), ("subject", "place"), ("introduced", "place")):
             return None
-        wrong = self.distractors.for_fact(fact, self.difficulty, self.rng)
+        wrong = self.distractors.for_fact(fact, self.rng)
         key = self._as_option(fact)
         if len(wrong) < FEWEST_DISTRACTORS or wrong[1].closeness < least:
             return None
@@ -61,12 +59,7 @@ class Shaper:
 
     def meaning(self, fact: Fact) -> Question | None:
         """The definition asked from its other end, for a term that has too few of its kind beside it."""
-        if (
-            fact.role not in ("defined", "labelled")
-            or fact.has_statement
-            or not fact.term
-            or salience(fact.term) < KEY_TERM
-        ):
+        if fact.role not in ("defined", "labelled") or fact.has_statement or not fact.term:
             return None
         wrong = self.distractors.descriptions_for(fact, fact.term)
         name = fact.term.text
@@ -84,23 +77,23 @@ class Shaper:
         if not accept:
             return None
         stem = self._stem(fact, _("The term described as “{description}” is ____."), _("____ was “{description}”."))
-        return FillBlank(stem=stem, blanks=[Blank(accept=accept)], **self._about(fact, "easy"))
+        return FillBlank(stem=stem, blanks=[Blank(accept=accept)], **self._about(fact))
 
     def true_false(self, fact: Fact, is_true: bool) -> Question | None:
         # Only facts that could have been made false are asked as true, so that the kind of statement is no cue.
-        false = self.falsified(fact)
+        false = self._falsified(fact)
         if false is None:
             return None
-        stem = self.stated(fact, fact.key if is_true else false)
+        stem = self._stated(fact, fact.key if is_true else false)
         return TrueFalse(stem=stem, options=true_false_options(is_true, self.language), **self._about(fact))
 
     def definition(self, fact: Fact) -> Question | None:
-        if fact.role != "defined" or not fact.term or fact.kind != "concept" or len(words(fact.description)) < 4:
+        if not fact.term or fact.kind != "concept" or len(words(fact.description)) < 4:
             return None
         stem = _("Explain what is meant by “{term}”.", term=fact.term.text)
         reference = _("{term}: {description}", term=fact.term.text, description=fact.description)
         return ShortAnswer(
-            stem=stem, reference=reference, key_points=_key_points(fact.description), **self._about(fact, "easy")
+            stem=stem, reference=reference, key_points=_key_points(fact.description), **self._about(fact)
         )
 
     def reason(self, cause: Cause) -> Question:
@@ -110,16 +103,13 @@ class Shaper:
             key_points=_key_points(cause.reason),
             explanation=cause.sentence.text,
             evidence=[cause.sentence.evidence()],
-            difficulty="easy",
         )
 
     def members(self, listing: Listing) -> Question | None:
         outsiders = self.distractors.for_listing(listing)[: 2 + (len(listing.members) == 2 and self.rng.random() < 0.5)]
         # The lead often says how many members there are, which must not be how many to tick.
         shown = self.rng.sample(listing.members, min(self.rng.choice((2, 3)), len(listing.members)))
-        if len(outsiders) < FEWEST_DISTRACTORS or all(
-            echoes(member, listing.lead) - echoes(outsiders[0].text, listing.lead) for member in shown
-        ):
+        if len(outsiders) < FEWEST_DISTRACTORS:
             return None
         asking = (
             _("{lead}. Which of these are among them?") if listing.lead_is_sentence else _("{lead} which of these?")
@@ -140,35 +130,15 @@ class Shaper:
         options = [Option(text=" → ".join(order), correct=order == steps) for order in orders]
         return SingleChoice(stem=stem, options=options, **self._about_listing(listing))
 
-    def statements(self, true: Sequence[Fact], false: Sequence[tuple[Fact, str]]) -> Question:
-        facts = [*true, *(fact for fact, _wrong in false)]
-        options = [Option(text=self.stated(fact, fact.key), correct=True) for fact in true]
-        options += [
-            Option(
-                text=self.stated(fact, wrong),
-                feedback=_("It should be “{key}”, not “{wrong}”.", key=fact.key, wrong=wrong),
-            )
-            for fact, wrong in false
-        ]
-        stem = _("Which of these statements are true?")
-        subject = self._shared_subject(facts)
-        return MultipleChoice(
-            stem=_("[{context}] {stem}", context=subject, stem=stem) if subject else stem,
-            options=options,
-            explanation="\n".join(f"- {self.stated(fact, fact.key)}" for fact in facts),
-            evidence=list({fact.quote: fact.sentence.evidence(fact.quote) for fact in facts}.values()),
-            difficulty=self.difficulty,
-        )
-
-    def falsified(self, fact: Fact) -> str | None:
+    def _falsified(self, fact: Fact) -> str | None:
         """What to put in the key's place to make the statement false, yet tempting with no other option beside it."""
         # A loose remark about one term may hold of its neighbour too.
         is_loose = fact.role in ("subject", "introduced") and fact.kind == "concept"
         is_weak = not fact.exact or fact.doubt > SURE or len(words(fact.clue)) < TELLING
-        if fact.role == "claim" or (is_loose and is_weak):
+        if is_loose and is_weak:
             return None
         head = self.reader.forms.head
-        for item in self.distractors.for_fact(fact, self.difficulty, self.rng):
+        for item in self.distractors.for_fact(fact, self.rng):
             is_taught = item.term is None or fact.kind != "concept" or salience(item.term) >= KEY_TERM
             # "Visual encoding is deeper than visual or acoustic encoding" refutes itself.
             if words(item.text) <= words(fact.clue) and item.term:
@@ -185,7 +155,7 @@ class Shaper:
             return self.reader.forms.in_place_of(fact.term.text, fact.key) or fact.key
         return fact.key
 
-    def stated(self, fact: Fact, filler: str) -> str:
+    def _stated(self, fact: Fact, filler: str) -> str:
         if fact.has_statement:
             return self.reader.forms.join(fact.before, filler, fact.after)
         return _("{term}: {description}.", term=self.reader.forms.join("", filler, ""), description=fact.description)
@@ -197,27 +167,13 @@ class Shaper:
         wording = for_a_person if fact.kind == "person" else for_a_term
         return _in_context(wording.format(description=fact.description), fact)
 
-    def _shared_subject(self, facts: Sequence[Fact]) -> str:
-        paths = zip(*(fact.sentence.passage.headings for fact in facts), strict=False)
-        shared = [self.reader.phrases.context(level[0]) for level in paths if len(set(level)) == 1]
-        return next(filter(None, reversed(shared)), "")
-
-    def _about(self, fact: Fact, difficulty: Difficulty | None = None) -> dict[str, Any]:
-        evidence = [fact.sentence.evidence(fact.quote)]
-        return {
-            "explanation": self.stated(fact, fact.key),
-            "evidence": evidence,
-            "difficulty": difficulty or self.difficulty,
-        }
+    def _about(self, fact: Fact) -> dict[str, Any]:
+        return {"explanation": self._stated(fact, fact.key), "evidence": [fact.sentence.evidence(fact.quote)]}
 
     def _about_listing(self, listing: Listing) -> dict[str, Any]:
         members = (" → " if listing.ordered else _(", ")).join(listing.members)
         explanation = _("{term}: {description}", term=listing.lead, description=members)
-        return {
-            "explanation": explanation,
-            "evidence": [listing.sentence.evidence(listing.quote)],
-            "difficulty": self.difficulty,
-        }
+        return {"explanation": explanation, "evidence": [listing.sentence.evidence(listing.quote)]}
 
 
 def _in_context(stem: str, fact: Fact) -> str:

@@ -97,8 +97,7 @@ class BuiltinWriter:
         statements = [slot.number for slot in slots if slot.type == "true_false"]
         true = rng.sample(statements, (len(statements) + rng.getrandbits(1)) // 2)
         filled = []
-        # A question made of several statements uses up several facts, so the other questions choose first.
-        for slot in sorted(slots, key=lambda slot: slot.type == "multiple_choice"):
+        for slot in slots:
             with tracing.tool(f"write_{slot.type}") as call:
                 filled.append(chooser.fill(slot, self.scope, as_true=slot.number in true))
                 if not filled[-1].draft:
@@ -114,17 +113,25 @@ def limits(brief: Brief) -> list[str]:
             "application, use a model."
         )
     ]
-    wishes = ((brief.grade, _("the grade")), (brief.subject, _("the subject")), (brief.notes, _("the notes")))
+    wishes = (
+        (brief.difficulty in ("medium", "hard"), _("the difficulty")),
+        (brief.grade, _("the grade")),
+        (brief.subject, _("the subject")),
+        (brief.notes, _("the notes")),
+    )
     if unused := [name for given, name in wishes if given]:
         notices.append(_("The built-in writer takes no account of {options}.", options=_(", ").join(unused)))
-    if brief.difficulty != "mixed":
-        notices.append(_("For the built-in writer, the difficulty only sets how close the distractors lie to the key."))
     return notices
 
 
 def why_not(question_type: QuestionType) -> str:
     if question_type == "numeric":
         return _("The built-in writer does not write calculations. Use a model for them.")
+    if question_type == "multiple_choice":
+        return _(
+            "The built-in writer makes multiple choice only from a list, and found no further one that will do. "
+            "Choose other types, or use a model."
+        )
     return _(
         "The built-in writer found no further fact that makes a sound question of this type. "
         "Add material, choose other types, or use a model."

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, BeforeValidator, Field, FiniteFloat, create_model
 
-from examsmith.authoring.brief import MAX_QUESTIONS, Brief, Level, count_types
+from examsmith.authoring.brief import BUILTIN_TYPES, MAX_QUESTIONS, Brief, Level, count_types
 from examsmith.errors import InputError, NotFoundError
 from examsmith.exam.question import QUESTION_TYPES
 from examsmith.language import LanguageCode, _
@@ -21,11 +21,10 @@ from examsmith.service.jobs import Wishes, dismiss_if_empty, find_job
 from examsmith.service.material import outline
 from examsmith.service.ordering import Reading, Received
 from examsmith.service.threads import in_thread
+from examsmith.service.workspace import Workspace
 from examsmith.web.receiving import MOST_URLS, Address, Line, Paragraphs, checked, form_of, start_jobs
 from examsmith.web.shell.pages import fragment, go_to, render
 from examsmith.web.shell.workspace import Here
-
-_USUAL = Brief(counts=count_types(None, None), language="en")
 
 
 def _split(pattern: str) -> BeforeValidator:
@@ -91,7 +90,7 @@ def new_exam(request: Request, workspace: Here, like: str = "", read: str | None
         like=like if wishes.brief or wishes.prompt else "",
         in_words=bool(wishes.prompt),
         wishes=wishes,
-        brief=wishes.brief or _USUAL,
+        brief=wishes.brief or _usual(workspace),
         chosen_language=wishes.brief.language if wishes.brief and wishes.brief.language != in_material else "",
         most_questions=MAX_QUESTIONS,
         most_points=MOST_POINTS,
@@ -171,3 +170,7 @@ def _nested(sections: Sequence[Section]) -> list[tuple[Section, list[Any]]]:
         levels[section.depth].append((section, inner))
         levels[section.depth + 1 :] = [inner]
     return levels[0]
+
+
+def _usual(workspace: Workspace) -> Brief:
+    return Brief(counts=count_types(None, None if has_model(workspace) else BUILTIN_TYPES), language="en")

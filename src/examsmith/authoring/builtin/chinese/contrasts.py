@@ -33,13 +33,7 @@ def contrasts(text: str) -> Iterator[Mention]:
         if "不变" in rivals and text[end] not in "，。；":
             return
         is_condition = re.search("(?:如果|当|随着|为了|由于|因为)[^，]*$", text[:start])
-        if (
-            start in edges
-            and end in edges
-            and text[start - 1] != "得"
-            and not is_condition
-            and not _UNFIT.search(text[:start] + text[end:])
-        ):
+        if start in edges and end in edges and not is_condition and not _UNFIT.search(text[:start] + text[end:]):
             # "远等于" is no Chinese.
             has_third = text[start - 1] != "远"
             yield Mention(start, end, "contrast", exact=False, rivals=rivals if has_third else rivals[:1])
@@ -48,7 +42,4 @@ def contrasts(text: str) -> Iterator[Mention]:
 def sets_against(before: str, between: str) -> bool:
     if re.search("都|均|也|一样|相同|类似|之间", before + between):
         return False
-    is_passage = before.endswith("从") and re.fullmatch(" ?(?:切换|转换|转变|转化|进入)?[到为成至入] ?", between)
-    return bool(
-        is_passage or re.search(".{4}[，；]而 ?$|.{6}； ?$", between) or re.fullmatch(" ?(?:比|相比|相对于) ?", between)
-    )
+    return bool(re.search(".{4}[，；]而 ?$|.{6}； ?$", between) or re.fullmatch(" ?(?:比|相比|相对于) ?", between))

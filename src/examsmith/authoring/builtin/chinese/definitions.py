@@ -9,7 +9,6 @@ from examsmith.authoring.builtin.chinese.tagging import tag
 from examsmith.authoring.builtin.reader import Definition, Mention
 from examsmith.authoring.builtin.vocabulary import one_of
 from examsmith.language.chinese import CHINESE
-from examsmith.language.folding import display_width
 
 _CALLED = "(?:称(?:之|其|该..|这...?)为|称为|称作|叫做|叫作|(?<=[方点的线面])叫|统称为?|称(?=[“「]))"
 _NAMING = re.compile(rf"(?P<second>[又也亦或简俗别]|有时)?(?:通常|一般|常|就)?被?{_CALLED} ?[“「]?")
@@ -29,13 +28,13 @@ _OTHER_NAME = re.compile(
 )
 _OPINION = re.compile("重要|关键|最[好简经常]|强大|常见|流行|一样|不同|例子|之一|非常|很|基石|方便|必要|可能")
 _TAIL = re.compile("[；。]|，(?:而|例如|比如|因此|所以|这|也就是|我们|你|就像)")
-_FEWEST_TERMS, _WIDEST = 4, 130
+_FEWEST_TERMS = 4
 
 
 def description(text: str) -> str | None:
     text = re.sub(r"^(?:又|也)?(?:称为|叫做)[^，]{2,10}，|^即[^，]{2,8}，", "", text)
     text = _TAIL.split(re.sub("^(?:这是|它是?|是指|指的是|是|即)", "", text))[0].strip("，： ")
-    is_sound = len(CHINESE.terms(text)) >= _FEWEST_TERMS and display_width(text) <= _WIDEST and is_impersonal(text)
+    is_sound = len(CHINESE.terms(text)) >= _FEWEST_TERMS and is_impersonal(text)
     return text if is_sound and not points_back(text.split("，")[0]) and not re.search("^最|包括$", text) else None
 
 
@@ -43,25 +42,16 @@ def find(text: str, marked: list[str]) -> Iterator[Definition]:
     for clause in re.split("；|，而", text):
         opening = subject(clause, marked.__contains__)
         announced = re.findall("^[^，。]{2,12}?(?=是指|指的是)", clause)
-        # The tagger cuts a short term that it does not know into a verb or a preposition and a rest.
-        announced += [
-            start for start in re.findall("^\\w{2}(?=是)", clause) if len(tag(start)) == 2 and tag(start)[1].tag != "d"
-        ]
         term = next((term for term in (*announced, *marked) if clause.startswith(term)), None)
         start, end = (0, len(term)) if term else (opening.start, opening.end) if opening else (0, 0)
         found = _MEANS.match(clause, end) if end else None
         described = description(found["description"]) if found else None
         if found and described and as_term(clause[start:end]) and (found["certain"] or is_definition(described)):
-            is_a_kind = len(CHINESE.terms(described.split("，")[0])) > _FEWEST_TERMS or described.startswith(
-                ("一种", "一类")
-            )
-            yield Definition(clause[start:end], described, bool(found["certain"]), technical=is_a_kind)
+            yield Definition(clause[start:end], described, bool(found["certain"]))
     for mention in named_terms(text, marked):
-        *earlier, clause = re.split("[，；：]", text[: mention.start])
+        clause = re.split("[，；：]", text[: mention.start])[-1]
         described = description(re.sub("^(?:而|我们|人们|通常|一般)*[把将]?", "", _NAMING.split(clause)[0]))
-        # An earlier clause may be a part of the description, unless it gave a name of its own.
-        is_whole = text[mention.end : mention.end + 1] in "。，；”" and (not earlier or _NAMING.search(earlier[-1]))
-        if described and is_whole and is_definition(described):
+        if described and is_definition(described):
             yield Definition(mention.words(text), described, certain=True)
     for found in re.finditer("，这是(一[种类][^，。；]+)[。；]", text):
         term = next(
@@ -96,16 +86,16 @@ def singled_out(text: str) -> Mention | None:
         "(?:^|，)[^，]*的[^，的]{1,8}(?<![不而也还可能于总但])(?:就?是|为|在于|取决于) ?([^，、的和与或]{2,10})。$",
         text,
     )
-    if not found or re.search("例子|问题|原因|结果|目的|目标|方法|之一", text) or not as_term(found[1]):
+    if not found or re.search("例子|问题|原因|结果|目的|目标|方法|之一", text):
         return None
-    return Mention(*found.span(1), "concept") if is_compound(found[1]) and tag(found[1])[0].is_noun else None
+    return Mention(*found.span(1), "concept") if is_compound(found[1]) else None
 
 
 def glosses(text: str, marked: list[str]) -> Iterator[tuple[str, list[str]]]:
     for found in _GLOSS.finditer(text):
         before = text[: found.start()].rstrip("”」 ")
         names = [re.sub("^(?:简称|又称|也称|或称?|即)为?", "", part).strip() for part in re.split("[，,；]", found[1])]
-        is_gloss = re.fullmatch(r"[A-Za-z][A-Za-z '’-]+", names[0]) or re.match("简称|又称|也称|或称", found[1])
+        is_gloss = re.fullmatch(r"[A-Za-z][A-Za-z '’-]+", names[0])
         term = next((term for term in marked if before.endswith(term)), None) or _compound_ending(before)
         if term and is_gloss and as_term(term):
             # "FCFS，First Come, First Served" is two names and not three.
@@ -122,9 +112,7 @@ def glosses(text: str, marked: list[str]) -> Iterator[tuple[str, list[str]]]:
 
 
 def is_definition(description: str) -> bool:
-    kind = genus(description)
-    is_noun = all(word.may_be_in_term or word.tag in "xmcz" for word in tag(kind))
-    return bool(kind) and is_noun and not _OPINION.search(description.split("，")[0])
+    return bool(genus(description)) and not _OPINION.search(description.split("，")[0])
 
 
 def _compound_ending(before: str) -> str | None:

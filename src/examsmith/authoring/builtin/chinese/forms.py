@@ -43,7 +43,7 @@ def join(before: str, filler: str, after: str) -> str:
 
 def sort(phrase: str) -> str:
     words = tag(plain(phrase))
-    return "process" if words and (words[-1].tag[0] == "v" or phrase.endswith("化")) else "thing"
+    return "process" if words and words[-1].tag[0] == "v" else "thing"
 
 
 def as_option(description: str) -> str:

@@ -21,7 +21,7 @@ def enumerations(text: str) -> Iterator[Enumeration]:
     for found in _LIST.finditer(text):
         *first, last = found["members"].split("、")
         members = tuple(part.strip() for part in (*first, *_LAST_LINK.split(last, maxsplit=1)))
-        if len(members) < 2 or not all(as_term(member) and "的" not in member for member in members):
+        if not all(as_term(member) and "的" not in member for member in members):
             continue
         before, link, tail = text[: found.start()], found["link"], found["tail"]
         ends_sentence, is_open = text[found.end()] == "。", tail.startswith("等")

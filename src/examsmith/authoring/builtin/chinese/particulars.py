@@ -1,13 +1,11 @@
-"""People, other names, years and quantities."""
+"""People, titles of works, and years."""
 
 import re
 from collections.abc import Iterator
 
 from examsmith.authoring.builtin.chinese.contrasts import contrasts
-from examsmith.authoring.builtin.chinese.lists import NUMERALS
 from examsmith.authoring.builtin.chinese.phrases import is_one_of_several
 from examsmith.authoring.builtin.chinese.tagging import tag
-from examsmith.authoring.builtin.quantities import other_amounts, other_counts
 from examsmith.authoring.builtin.reader import Mention
 from examsmith.language.markup import mask_literals
 
@@ -20,19 +18,9 @@ _MILESTONE = re.compile(
     "战争|战役|宣战|之战|袭击|入侵|征服|击败|投降|条约|独立|革命|起义|起兵|政变|之[乱变]|废除|统一|称帝|即位|国号|灭亡"
     "|建立.{1,3}[朝国]|变法|发现|发明|提出|定律"
 )
-_UNIT = "%|[万亿]年|℃|°C|[千厘毫纳]?米|公里|千?克|秒|分钟|小时|字节|比特|位|对|倍"
-_AMOUNT = re.compile(rf"(?<![\d.,A-Za-z第至到~–-])(\d[\d,]*(?:\.\d+)?) ?({_UNIT})(?![至到以多左])")
-_BOUND = re.compile("(?:超过|至少|最多|不到|[多少高低大小]于|高达|多达|每)了?$")
-_ROUGHLY = re.compile("(?:约|大约|近|大概|估计)[为有是占]?$")
-_COUNTED = re.compile(
-    "(?:分为|分成|划分为|共有|由)([三四五六七八九3-9]) ?(?:个(?=层|阶段|部分|步骤)|层|类|种)(?!.*[：、])"
-)
 _DEED = re.compile(
     "[^，。的]{0,14}(?:提出|发现|发明|创立|建立|创建|创办|证明|发表|出版|撰写|著有|设计|领导|率领|统一|命名|编写|创作|主持"
     "|制定|推导|任命|击败|征服|颁布|分离|制[得成]|下令|继位|即位|称帝|攻[占下陷]|签署|发动|推行|主张)"
-)
-_TITLE = re.compile(
-    "(?:学家|学者|作家|诗人|教授|医生|总统|总理|首相|皇帝|国王|将军|首领|领袖|宰相|丞相|大臣|儿子|父亲)$"
 )
 _THING = re.compile("《[^《》]{2,14}》")
 
@@ -40,22 +28,9 @@ _THING = re.compile("《[^《》]{2,14}》")
 def find(text: str) -> Iterator[Mention]:
     prose = mask_literals(text)
     yield from _names(text)
-    is_report = re.search("报告|显示|调查|人口|预计", prose)
-    is_taught = len(re.findall(r"\d{3,}", prose)) == 1 and bool(_MILESTONE.search(prose)) and not is_report
+    is_taught = len(re.findall(r"\d{3,}", prose)) == 1 and bool(_MILESTONE.search(prose))
     for found in _YEAR.finditer(prose):
         yield Mention(*found.span(1), "year", askable=is_taught)
-    for found in _AMOUNT.finditer(prose):
-        before = prose[: found.start()]
-        rivals = other_amounts(found[1], is_share=found[2] == "%")
-        if rivals and not _BOUND.search(before) and len(re.findall(r"\d[\d,.]*", prose)) == 1:
-            yield Mention(*found.span(1), "quantity", exact=not _ROUGHLY.search(before), rivals=rivals)
-    for found in _COUNTED.finditer(prose):
-        is_digit = found[1].isdigit()
-        counts = [
-            other for other in other_counts(int(found[1]) if is_digit else NUMERALS.index(found[1])) if other <= 10
-        ]
-        rivals = tuple(str(other) if is_digit else NUMERALS[other] for other in counts)
-        yield Mention(*found.span(1), "quantity", exact=False, rivals=rivals)
     yield from contrasts(text)
 
 
@@ -72,13 +47,11 @@ def _names(text: str) -> Iterator[Mention]:
         first, last = run.span()
         start, end = words[first].start, words[last - 1].end
         # A name that the dictionary lacks is cut in pieces, of which the tagger may know only one.
-        ends_well = last < len(words) and words[last].tag[0] in "vpdxcut" and words[last].text != "·"
+        ends_well = last < len(words) and words[last].tag[0] in "vpdxcut"
         starts_well = not first or len(words[first - 1].text) > 1 or words[first - 1].text in "，。、由是 "
         is_cut = not ends_well or not starts_well or text[end - 1] in "人族派军国朝州"
-        is_dated = re.fullmatch(r"(?:公元前?)?\d+ ?年[^，]{0,6}，[^，]{0,6}", text[:start]) and (
-            first == 0 or _TITLE.search(text, 0, start) or text[start - 1] == "，"
-        )
+        is_dated = re.fullmatch(r"(?:公元前?)?\d+ ?年[^，]{0,6}，[^，]{0,6}", text[:start])
         has_done = bool(_DEED.match(text, end) or is_dated) and not text.startswith(("的", "是"), end)
-        if not is_cut and end - start >= 2 and ("·" in run[0] or has_done or _TITLE.search(text, 0, start)):
+        if not is_cut and ("·" in run[0] or has_done):
             is_askable = has_done and not is_one_of_several(text, start, end)
             yield Mention(start, end, "person", askable=is_askable)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from examsmith.authoring.builtin.chinese.tagging import tag
 from examsmith.authoring.builtin.reader import Mention
 from examsmith.authoring.builtin.vocabulary import word_set
-from examsmith.language.folding import HAN, display_width
+from examsmith.language.folding import display_width
 
 # Words that every textbook uses, whatever its subject.
 _VAGUE = word_set(
@@ -35,12 +35,7 @@ def as_term(phrase: str) -> str | None:
     text = phrase.strip(' ：:“”「」"')
     if re.fullmatch("`[^`]{2,24}`", text):
         return text
-    if (
-        not 2 + text.isascii() <= display_width(text) <= 24
-        or text in _VAGUE
-        or _NOT_IN_TERM.search(text)
-        or "`" in text
-    ):
+    if not 2 + text.isascii() <= display_width(text) <= 24 or text in _VAGUE or _NOT_IN_TERM.search(text):
         return None
     words = tag(text)
     if (
@@ -53,13 +48,13 @@ def as_term(phrase: str) -> str | None:
         return None
     if len(words) == 1 and words[0].tag in ("d", "a", "ad", "c", "p", "r", "m", "t", "f", "z"):
         return None
-    return text if text.count("的") <= (len(text) > 6) and (HAN.search(text) or len(text.split()) <= 3) else None
+    return text if text.count("的") <= (len(text) > 6) else None
 
 
 def context(heading: str) -> str:
     text = re.sub(r"^(?:第.{1,3}[章节课讲]|[\d.]+|[一二三四五六七八九十]+、)\s*|（[^（）]*）|\([^()]*\)", "", heading)
     text = _ASKING.sub("", re.sub("有哪几种", "的", text)).strip("？? ")
-    return "" if text in _VAGUE or re.search("[？?]|什么|哪|如何|怎|吗|呢|选读|总结", text) or len(text) > 16 else text
+    return "" if re.search("[？?]|什么|哪|如何|怎|吗|呢|选读|总结", text) else text
 
 
 def subject(text: str, is_term: Callable[[str], bool]) -> Mention | None:
@@ -83,7 +78,7 @@ def subject(text: str, is_term: Callable[[str], bool]) -> Mention | None:
 
 def is_compound(phrase: str) -> bool:
     words = [word for word in tag(phrase) if word.text.strip()]
-    return bool(words) and all(word.may_be_in_term for word in words) and (words[-1].is_noun or words[-1].tag in "kq")
+    return bool(words) and all(word.may_be_in_term for word in words) and words[-1].is_noun
 
 
 def is_technical(phrase: str) -> bool:
@@ -91,12 +86,9 @@ def is_technical(phrase: str) -> bool:
 
 
 def noun_phrases(text: str) -> Iterator[str]:
-    """Runs of nouns, with what is bound to their front: 传输层, 适应性免疫系统, 无颌脊椎动物."""
+    """Runs of nouns, with what is bound to their front: 传输层, 适应性免疫系统."""
     words = tag(text)
-    letters = "".join(
-        "N" if word.is_noun or word.tag == "k" else "v" if word.may_be_in_term or word.text in "无非" else "-"
-        for word in words
-    )
+    letters = "".join("N" if word.is_noun or word.tag == "k" else "v" if word.may_be_in_term else "-" for word in words)
     for run in re.finditer("N{1,4}|(?<![Nv])vN{1,3}(?!N)", letters):
         first, last = words[run.start()], words[run.end() - 1]
         phrase = text[first.start : last.end]
@@ -115,9 +107,7 @@ def terms_in(text: str, is_term: Callable[[str], bool]) -> Iterator[Mention]:
         if end:
             stop = words[end - 1].end
             beside = (*words[max(first - 1, 0) : first], *words[end : end + 1])
-            is_part = any(word.is_noun or word.tag in ("b", "k", "h") for word in beside) or text[stop:].startswith(
-                "的。"
-            )
+            is_part = any(word.is_noun or word.tag in ("b", "k", "h") for word in beside)
             yield Mention(start, stop, "concept", askable=not is_part and not is_one_of_several(text, start, stop))
         first = end or first + 1
 

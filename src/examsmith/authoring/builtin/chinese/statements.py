@@ -117,10 +117,9 @@ def cause(text: str) -> tuple[str, str] | None:
 
 def is_impersonal(text: str) -> bool:
     prose = mask_literals(text)
-    is_balanced = all(text.count(opening) == text.count(closing) for opening, closing in ("“”", "《》", "（）", "()"))
     has_debris = re.search(r"[*_\\|{}\"]|“[^”]{14}", prose)
     refused = (_LEANS, _PERSONAL, CHINESE.chatter, CHINESE.points_at_figure)
-    return is_balanced and not has_debris and not any(pattern.search(prose) for pattern in refused)
+    return not has_debris and not any(pattern.search(prose) for pattern in refused)
 
 
 def _parts(text: str) -> Iterator[tuple[str, float]]:
@@ -150,9 +149,7 @@ def _sets_the_scene(clause: str) -> bool:
 
 def _has_subject(clause: str) -> bool:
     """Chinese drops a subject that the sentence before has named."""
-    if re.search("^[^，是]{1,8}是|的[^，的]{1,10}(?:是|称为|叫做)", clause) and not re.match(
-        "[但就也都还而可于]", clause
-    ):
+    if re.search("^[^，是]{1,8}是|的[^，的]{1,10}(?:是|称为|叫做)", clause):
         return True
     words = [word for word in tag(_SUBORDINATE.sub("", clause, count=1)) if word.text.strip()]
     if not words or words[0].tag in ("d", "c", "p") or words[0].text in _NO_SUBJECT:

@@ -113,12 +113,7 @@ def singled_out(text: str) -> Mention | None:
         or text[: span[0]].endswith((" a ", " an "))
     ):
         return None
-    is_noun = (
-        not text.endswith("ing.")
-        and tag(text).tags[-2] in "NSP"
-        and "E" not in tag(text).tags[-4:]
-        and " of " not in text[slice(*span)]
-    )
+    is_noun = tag(text).tags[-2] in "NSP" and "E" not in tag(text).tags[-4:] and " of " not in text[slice(*span)]
     return Mention(*span, "concept") if is_noun else None
 
 
@@ -126,7 +121,7 @@ def glosses(text: str, marked: list[str]) -> Iterator[tuple[str, list[str]]]:
     for found in _ABBREVIATION.finditer(text):
         before = text[: found.start()]
         term = next((term for term in marked if before.endswith(term)), None) or _spelled_out(before, found[1])
-        if term and as_term(term):
+        if term:
             yield term, [found[1]]
     entry = re.fullmatch(rf"([^:]+): .*[,;] {_OFTEN}{_CALLED} (?:an? |the )?([^,;.(]+).*", text)
     if entry and as_term(entry[1]) and as_term(entry[2]):
@@ -138,7 +133,7 @@ def glosses(text: str, marked: list[str]) -> Iterator[tuple[str, list[str]]]:
     for term in filter(as_term, dict.fromkeys([*marked, *named])):
         link = _OTHER_NAME.match(text, text.find(term) + len(term)) if term in text else None
         span = _term_at(text, link.end(), marked) if link else None
-        if span and re.match(r"”?[,.)]", text[span[1] :]) and as_term(text[slice(*span)]):
+        if span and re.match(r"”?[,.)]", text[span[1] :]):
             yield term, [text[slice(*span)]]
 
 
@@ -170,7 +165,7 @@ def _around_name(text: str, marked: list[str]) -> Iterator[tuple[str, str, bool]
         before = tag(re.sub(rf",? {_CALLED} (?:an? |the )?“?$", "", text[: mention.start]))
         noun = re.search("D?(?:[JEG],?)*[NS]+$", before.tags)
         clause = re.match(r"”?(?: that|, which) ([^,;]+)[.,;]", text[mention.end :])
-        if noun and clause and before.word(noun.start()) not in ("this", "these", "its", "their"):
+        if noun and clause:
             yield mention.words(text), f"{before.phrase(*noun.span())} that {clause[1]}", True
 
 
@@ -199,7 +194,7 @@ def _by_apposition(text: str, marked: list[str]) -> Iterator[tuple[str, str, boo
         if link.strip('”" ') in (",", ", or") and not _OPENS_APPOSITION.match(tag(words).tags):
             continue
         # After an unmarked word, a colon opens a list for the whole sentence.
-        if ":" not in link or term in marked or not start:
+        if ":" not in link or term in marked:
             yield term, words, False
 
 

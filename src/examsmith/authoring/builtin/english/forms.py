@@ -71,7 +71,7 @@ def spellings(term: str, kind: Kind) -> list[str]:
     forms = [text]
     if kind == "person":
         forms.append(text.split()[-1])
-    elif kind == "concept" and term.islower() and "`" not in term and re.search("[a-z]$", text) and " of " not in text:
+    elif kind == "concept" and term.islower() and " of " not in text:
         forms.append(_singular(text) if is_plural(text) or _UNCOUNTABLE.search(text) else _plural(text) or text)
     elif kind in ("document", "event", "body"):
         forms.append(f"the {text}")
@@ -94,8 +94,7 @@ def capitalised(text: str) -> str:
 def uncapitalised(text: str) -> str:
     """Undo the capital of a sentence's first word, unless it is a name's."""
     tagged = tag(text)
-    first = tagged.words[0] if tagged.words else ""
-    is_name = tagged.tags[:1] == "P" or (tagged.tags[1:2] == "Z" and not is_common(first))
+    is_name = tagged.tags[:1] == "P" or tagged.tags[1:2] == "Z"
     return text if is_name else text[:1].lower() + text[1:]
 
 
@@ -104,7 +103,7 @@ def _singular(word: str) -> str:
     for plural, singular in _LATIN.items():
         if word.endswith(plural):
             return word.removesuffix(plural) + singular
-    if not word.endswith("s") or _NOT_PLURAL.search(word) or _NOT_PLURAL.search(word.lower()) or len(word) < 4:
+    if not word.endswith("s") or _NOT_PLURAL.search(word) or len(word) < 4:
         return word
     return (
         re.sub("(?<=[^aeiou])ies$", "y", word)

@@ -138,7 +138,7 @@ def _kind(tagged: Tagged, first: int, end: int, name: str, *, has_title: bool) -
         return kind if len(words) > 1 and (before == "the" or before.isdigit()) else None
     if _TITLE.fullmatch(f"{words[-1]} "):
         return None
-    if re.search(rf"\b{_LAND}\b", name) and not has_title:
+    if re.search(rf"\b{_LAND}\b", name):
         return "place" if before in ("in", "at", "from", "to", "of") and len(words) > 1 else None
     if has_title or (
         2 <= len(words) <= 4 and before not in ("the", "a", "an", "in", "at") and _sounds_like_person(words)

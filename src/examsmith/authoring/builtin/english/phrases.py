@@ -95,7 +95,7 @@ def noun_at(tagged: Tagged, index: int) -> tuple[int, int] | None:
 
 
 def is_technical(phrase: str) -> bool:
-    return "`" in phrase or " " in phrase or not (is_common(phrase) or is_common(identity(phrase)))
+    return " " in phrase or not (is_common(phrase) or is_common(identity(phrase)))
 
 
 def noun_phrases(text: str) -> Iterator[str]:

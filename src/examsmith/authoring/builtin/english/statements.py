@@ -175,7 +175,7 @@ def has_loose_pronoun(tagged: Tagged) -> bool:
 
 
 def is_balanced(text: str) -> bool:
-    return text.count("“") == text.count("”") and text.count('"') % 2 == 0 and text.count("(") == text.count(")")
+    return text.count("“") == text.count("”") and text.count("(") == text.count(")")
 
 
 def _parts(text: str) -> Iterator[tuple[str, float]]:
