@@ -182,7 +182,7 @@ def test_the_exam_speaks_its_own_language_and_the_command_the_users(monkeypatch,
     assert {is_chinese(text) for text in (*result.json["notices"], result.json["shortfall"][0]["reason"])} == {
         in_chinese
     }
-    assert {is_chinese(text) for text in (*errors, result.stderr.splitlines()[-2])} == {not in_chinese}
+    assert {is_chinese(text) for text in (*errors, result.stderr.splitlines()[-1])} == {not in_chinese}
 
 
 @pytest.mark.system
