@@ -10,7 +10,7 @@ from examsmith.authoring.brief import Brief
 from examsmith.authoring.builtin.writer import BuiltinWriter
 from examsmith.authoring.checks.duplicate import ask_the_same
 from examsmith.authoring.focusing import FactPicker, with_other_points
-from examsmith.authoring.local.planner import plan_locally
+from examsmith.authoring.local.planner import plan_locally, share_out
 from examsmith.authoring.local.writer import why_not
 from examsmith.authoring.neighbours import Neighbours
 from examsmith.authoring.workshop import Workshop
@@ -72,7 +72,7 @@ def _for_local_model(wish: Wish, brief: Brief, document: Document, workshop: Wor
         raise InputError(why_not(empty))
     scope, asked = {"": tuple(passage.id for passage in wish.passages)}, [*wish.beside, *wish.turned_down]
     (slot,), spares = plan_locally([empty], brief, document, scope, workshop.embedder, asked)
-    again = [slot.model_copy(update={"focus": spare, "draft": None}) for spare in spares]
+    again = share_out([slot], [starter for spare in spares for starter in spare.starters])
     return [one for one in (slot, *again) if one.focus.fact]
 
 

@@ -10,6 +10,7 @@ from examsmith.authoring.builtin.writer import BuiltinWriter
 from examsmith.authoring.checks import check_together
 from examsmith.authoring.checks.duplicate import ask_the_same
 from examsmith.authoring.focusing import suitability, with_other_points
+from examsmith.authoring.local.planner import refill_locally
 from examsmith.authoring.workshop import Workshop
 from examsmith.authoring.writing import check_draft
 from examsmith.exam import Exam, Question, Shortfall
@@ -40,11 +41,13 @@ def refills(
     emptied = [outcome.slot for outcome in outcomes if outcome.fact_at_fault]
     if workshop.is_builtin:
         return _builtin_slots(emptied, blueprint, outcomes, document, workshop)
+    if workshop.is_local and document:
+        return refill_locally(blueprint, outcomes)
     spares, slots = list(blueprint.spares), []
     for slot in emptied[: len(spares)]:
         spare = min(spares, key=lambda focus: (focus.topic != slot.focus.topic, -suitability(slot.type, focus)))
         spares.remove(spare)
-        slots.append(slot.model_copy(update={"focus": spare, "draft": None}))
+        slots.append(slot.model_copy(update={"focus": spare}))
     return [with_other_points(slot, [*blueprint.slots, *slots], blueprint.avoid) for slot in slots]
 
 

@@ -24,6 +24,8 @@ class Starter(BaseModel, frozen=True):
     """What it lists, for multiple choice."""
     term: str = ""
     """The key, if code has chosen it."""
+    gapped: str = ""
+    """A sentence that stands alone, with a blank for the term."""
     aliases: tuple[str, ...] = ()
     kind: Kind = "concept"
     rivals: tuple[str, ...] = ()
@@ -61,6 +63,8 @@ class Slot(BaseModel, frozen=True):
     """The points that other questions ask, the nearest first."""
     make_true: bool = True
     """For a true-or-false question. Left to themselves, models write true statements nearly every time."""
+    is_translated: bool = False
+    """For a local model: whether the material is in another language than the exam."""
     draft: Question | None = None
     """The built-in writer must shape a question to know that a fact will do, so its slots come with one."""
     context: tuple[Passage, ...] = ()

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, model_validator
 from examsmith.exam import KeyPoint, ShortAnswer
 from examsmith.grading.estimating import SCALES, Scales, estimate
 from examsmith.grading.grade import Basis, Grade, Verdict
-from examsmith.grading.judging import Ruling, grade_of, is_quoted, verify
+from examsmith.grading.judging import Ruling, grade_of, is_quoted, judge, verify
 from examsmith.grading.rubric import DIMENSIONS, Dimension, Rubric
 from examsmith.grading.screening import screen
 from examsmith.language import LanguageCode, _
@@ -66,12 +66,16 @@ def assess_by_estimate(key: Key, answer: str, embedder: Embedder | None = None, 
     return _assessment(key, estimate(key.short_answer, [answer], embedder, scales)[0], [])
 
 
-async def assess_by_model(key: Key, answer: str, rubric: Rubric, language: LanguageCode, chat: Chat) -> Assessment:
+async def assess_by_model(
+    key: Key, answer: str, rubric: Rubric, language: LanguageCode, chat: Chat, embedder: Embedder | None = None
+) -> Assessment:
     """A reply that code cannot verify leaves the answer unscored. Raises `ModelError` if there is no reply at all."""
     question = key.short_answer
     screened = screen(question, answer)
     if screened.settled:
         return _assessment(key, screened.settled, [])
+    if chat.is_local:  # It rates nothing but the key points.
+        return _assessment(key, await judge(question, answer, language, chat, embedder), [])
     tagged = {point.dimension for point in key.points}
     rated = [dimension for dimension in DIMENSIONS if dimension not in tagged and rubric.weights[dimension]]
 

@@ -58,20 +58,23 @@ def estimate(
     return [answer.settled or _grade(question, answer, embedder, scale) for answer in screened]
 
 
+def ceilings(question: ShortAnswer, answer: str) -> list[float]:
+    """The most that each key point can earn, which is little where the answer only lists keywords."""
+    points, stem = key_points(question), plain(question.stem)
+    if not is_pile(answer, [*points, plain(question.reference), stem]) or is_asked_list(answer, stem):
+        return [1.0] * len(points)
+    statements = [is_statement(point) for point in points]
+    # Among statements, a point of two words is a short statement and no term.
+    return [_PILE_CREDIT if one or fmean(statements) > 0.5 else 1.0 for one in statements]
+
+
 def _grade(question: ShortAnswer, answer: Screened, embedder: Embedder | None, scale: Scale) -> Grade:
-    points = key_points(question)
-    ceilings = [1.0] * len(points)
-    stem = plain(question.stem)
-    if is_pile(answer.text, [*points, plain(question.reference), stem]) and not is_asked_list(answer.text, stem):
-        statements = [is_statement(point) for point in points]
-        # Among statements, a point of two words is a short statement and no term.
-        ceilings = [_PILE_CREDIT if one or fmean(statements) > 0.5 else 1.0 for one in statements]
+    points, most = key_points(question), ceilings(question, answer.text)
     earned = [scale.credit(match) for match in matches(question, answer.text, embedder)]
     # Any two texts have a few words in common, so credit fades away where no point is even partly made.
     fading = min(1.0, max(earned) / PARTLY_MET)
     verdicts = [
-        Verdict(point, ceiling * fading * credit)
-        for point, ceiling, credit in zip(points, ceilings, earned, strict=True)
+        Verdict(point, ceiling * fading * credit) for point, ceiling, credit in zip(points, most, earned, strict=True)
     ]
-    listed = [_("It lists words and makes no statement.")] if min(ceilings) < 1 else []
+    listed = [_("It lists words and makes no statement.")] if min(most) < 1 else []
     return Grade("estimate", verdicts, [*answer.notes, *listed])

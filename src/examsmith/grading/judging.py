@@ -8,11 +8,13 @@ from pydantic import BaseModel, model_validator
 
 from examsmith.exam import ShortAnswer
 from examsmith.grading.grade import Grade, Verdict, key_points
+from examsmith.grading.local_judging import judge_locally
 from examsmith.grading.screening import screen
 from examsmith.language import LanguageCode, _, terms
 from examsmith.language.folding import HAN, fold
 from examsmith.llm.chat import Chat
 from examsmith.llm.prompts import Prompts
+from examsmith.material.embedding import Embedder
 
 _PROMPTS = Prompts(Path(__file__).parent / "prompts")
 _CREDIT = {"met": 1.0, "partly": 0.5, "missed": 0.0}
@@ -25,11 +27,15 @@ class Ruling(BaseModel):
     verdict: Literal["met", "partly", "missed"]
 
 
-async def judge(question: ShortAnswer, answer: str, language: LanguageCode, chat: Chat) -> Grade:
-    """Raises `ModelError` when the model gives no grade that code can verify."""
+async def judge(
+    question: ShortAnswer, answer: str, language: LanguageCode, chat: Chat, embedder: Embedder | None = None
+) -> Grade:
+    """Raises `ModelError` when the model gives no grade that code can verify. Only a local one needs the embedder."""
     screened = screen(question, answer)
     if screened.settled:
         return screened.settled
+    if chat.is_local:
+        return await judge_locally(question, screened, chat.local, embedder)
     points = key_points(question)
 
     # As a validator, what is wrong with a reply goes back to the model with the request for another.

@@ -23,14 +23,16 @@ async def suggest(
     chat: Chat | None = None,
     open_embedder: Callable[[], Embedder | None] = lambda: None,
 ) -> list[Grade]:
-    """One grade an answer. Equal answers are graded once, and the embedder is opened only for an estimate."""
+    """One grade an answer. Equal answers are graded once, and the embedder is opened only if it is needed."""
     keys = [(question.fingerprint(), " ".join(answer.split())) for question, answer in answers]
     distinct = dict(zip(keys, answers, strict=True))
     grades = {key: grade for key, answered in distinct.items() if (grade := screen(*answered).settled)}
     waiting = {key: answered for key, answered in distinct.items() if key not in grades}
     failures = {}
-    if chat:
-        for key, outcome in zip(waiting, await _judge_all(list(waiting.values()), language, chat), strict=True):
+    if chat and waiting:
+        embedder = await asyncio.to_thread(open_embedder) if chat.is_local else None
+        outcomes = await _judge_all(list(waiting.values()), language, chat, embedder)
+        for key, outcome in zip(waiting, outcomes, strict=True):
             if isinstance(outcome, Grade):
                 grades[key] = outcome
             else:
@@ -47,13 +49,15 @@ async def suggest(
     return [grades[key] for key in keys]
 
 
-async def _judge_all(answers: list[Answered], language: LanguageCode, chat: Chat) -> list[Grade | ModelError]:
+async def _judge_all(
+    answers: list[Answered], language: LanguageCode, chat: Chat, embedder: Embedder | None
+) -> list[Grade | ModelError]:
     places = asyncio.Semaphore(chat.concurrency)
 
     async def attempt(question: ShortAnswer, answer: str) -> Grade | ModelError:
         async with places:
             try:
-                return await judge(question, answer, language, chat)
+                return await judge(question, answer, language, chat, embedder)
             except ModelError as error:
                 return error
 

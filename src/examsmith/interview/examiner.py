@@ -128,7 +128,8 @@ class Examiner:
         """By a model or by rule. None leaves the answer to the learner."""
         if self.chat:
             language = self.interview.options.language
-            assessment = await assess_by_model(question, answer, self.interview.rubric, language, self.chat)
+            embedder = await self.open_embedder() if self.chat.is_local else None
+            assessment = await assess_by_model(question, answer, self.interview.rubric, language, self.chat, embedder)
             return assessment if assessment.verdicts and assessment.basis != "estimate" else None
         if not (ruled := (await asyncio.to_thread(screen, question.short_answer, answer)).settled):
             return None

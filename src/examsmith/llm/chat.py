@@ -87,8 +87,10 @@ class Chat:
         """A later request makes a new client, which may be on another event loop."""
         model, self._model = self._model, None
         local, self._local = self._local, None
-        for client in filter(None, (model, local)):
-            await client.close()
+        if local:
+            await local.close()
+        if model:
+            await model.close()
 
 
 @asynccontextmanager

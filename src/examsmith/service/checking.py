@@ -15,6 +15,7 @@ from examsmith.authoring.checks.wording import given_quotes
 from examsmith.exam import Exam, Question
 from examsmith.llm.chat import Chat, open_chat
 from examsmith.material.document import Document
+from examsmith.service.local_models import fetch
 from examsmith.service.material import Sources, read_document
 from examsmith.service.progress import Progress, Run
 from examsmith.service.recording import traced
@@ -58,6 +59,7 @@ async def check(
 
 async def check_against(workspace: Workspace, exam: Exam, read: Callable[[], Document] | None) -> Checked:
     """`read` gives the material. This computes as well as waits, so a server runs it through `off_loop`."""
+    fetch(workspace.settings.checker_model or workspace.settings.model, workspace.settings, workspace.report)
     async with open_checker(workspace) as checker:
         with traced(workspace, "check") as run:
             finder, warnings = None, list[str]()

@@ -131,7 +131,9 @@ class _Suggester:
 
         self._workspace.report(Progress("suggest", 0, len(self._answers)))
         try:
-            await a_few_at_once(chat.concurrency, (partial(grade, group) for group in self._groups))
+            # Question by question, so that a model's cache holds each question and its key.
+            in_order = sorted(self._groups, key=lambda group: group[0][1]) if chat.is_local else self._groups
+            await a_few_at_once(chat.concurrency, (partial(grade, group) for group in in_order))
         finally:
             self._marked.doubts.extend(_model_failures(self._grades))
 

@@ -17,6 +17,7 @@ from examsmith.exam import Exam, Question
 from examsmith.language import speaking
 from examsmith.material.document import Document
 from examsmith.service.chats import shared_chat
+from examsmith.service.local_models import fetch
 from examsmith.service.progress import Progress
 from examsmith.service.threads import in_thread, is_alone
 from examsmith.service.workspace import OnProgress, Workspace
@@ -48,6 +49,8 @@ async def equipped(
 ) -> tuple[Workshop, str]:
     """The workshop with the embedder if this exam needs it, and the reason if there is none to be had."""
     refuse_the_impossible(brief, document, workshop)
+    for name in set(models_of(workspace.settings)):
+        await in_thread(fetch, name, workspace.settings, workspace.report)
     if document is None or not (brief.topics or workshop.is_builtin or workshop.is_local):
         return workshop, ""
     embedder, why_not = await in_thread(workspace.embedder)

@@ -17,6 +17,7 @@ from examsmith.service.configuration import has_model
 from examsmith.service.marking import a_few_at_once
 from examsmith.service.recording import traced
 from examsmith.service.results import Results, Script, results_of, suggestions_in
+from examsmith.service.threads import in_thread
 from examsmith.service.workspace import Workspace
 from examsmith.store import marks, suggestion_claims
 
@@ -84,7 +85,7 @@ async def _grade(
 
     async def grade(text: str) -> None:
         try:
-            made = await judge(question, text, results.book.exam.language, chat)
+            made = await judge(question, text, results.book.exam.language, chat, embedder)
         except ModelError as error:
             failures.append(str(error))
             made = Grade("model", notes=[_("The model gave no usable grade.")], model_failure=str(error))
@@ -97,6 +98,7 @@ async def _grade(
 
     renewing = asyncio.create_task(keep_claim())
     try:
+        embedder = (await in_thread(workspace.embedder))[0] if chat.is_local else None
         with traced(workspace, "mark"), tracing.step("grade"):
             await a_few_at_once(chat.concurrency, (partial(grade, text) for text in claim.groups))
     finally:

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from examsmith.authoring.builtin.facts import DEFINING, SHOWN, Askable, Fact, Term
 from examsmith.authoring.builtin.finding import find
@@ -12,7 +13,7 @@ from examsmith.authoring.builtin.glossary import KEY_TERM, Glossary, salience
 from examsmith.authoring.builtin.ranking import WORTH_ASKING, worth
 from examsmith.authoring.builtin.reader import Reader, reader_for
 from examsmith.authoring.sentences import Prominence, Sentence, sentences_of
-from examsmith.exam.question import BLANK_PATTERN
+from examsmith.exam.question import BLANK, BLANK_PATTERN
 from examsmith.language import LANGUAGES, Language
 from examsmith.language.markup import IMAGE, plain
 from examsmith.material.document import LOST_FORMULA, Document
@@ -28,6 +29,8 @@ class Ranked:
     term: Term | None
     """The key term that the sentence defines or tells about. With none, the model chooses what to ask."""
     stands_alone: bool
+    gapped: str
+    """The sentence with a blank for its term, where rules find that this defines it and stands alone."""
     members: tuple[str, ...]
     """The things that it lists, if they are three or more."""
 
@@ -48,7 +51,7 @@ def rank_sentences(document: Document, rng: random.Random) -> tuple[list[Ranked]
     introduced: dict[Sentence, list[Term]] = defaultdict(list)
     for term in glossary.terms:
         introduced[term.sentence].append(term)
-    made_up, ranked = _made_up(sentences, reader), []
+    passing, ranked = _made_up(sentences, reader) | _about_code(sentences), []
     for sentence in filter(_states_something, sentences):
         facts = by_sentence[sentence]
         term = _key_term(facts, [term for term in introduced[sentence] if glossary.holds(sentence.text, term.text)])
@@ -60,15 +63,16 @@ def rank_sentences(document: Document, rng: random.Random) -> tuple[list[Ranked]
             + (0.6 * salience(term) if term else 0)
             + 0.15 * bool(facts)
             + 0.1 * (sentence.place == 0)
-            - 0.6 * (sentence in made_up)
+            - 0.6 * (sentence in passing)
             - _drawbacks(sentence, language)
+            + rng.random() * _CHANCE
         )
-        # The rules' best guess at a key, where the sentence defines none.
-        told = (item.term for item, value in worths.items() if isinstance(item, Fact) and value >= WORTH_ASKING)
-        term = term or next(
-            (one for one in told if one and one.kind != "year" and not glossary.is_everywhere(one)), None
-        )
-        ranked.append(Ranked(sentence, merit + rng.random() * _CHANCE, term, bool(facts), _members(sentence, reader)))
+        sound = [item for item, value in worths.items() if isinstance(item, Fact) and value >= WORTH_ASKING]
+        told = (item.term for item in sound if item.term and item.kind != "year")
+        term = term or next((one for one in told if not glossary.is_everywhere(one)), None)
+        defining = (item for item in sound if item.term is term and item.role in DEFINING and item.has_statement)
+        gapped = next((reader.forms.join(item.before, BLANK, item.after) for item in defining), "")
+        ranked.append(Ranked(sentence, merit, term, bool(facts), gapped, _members(sentence, reader)))
     return ranked, glossary
 
 
@@ -105,6 +109,12 @@ def _made_up(sentences: Sequence[Sentence], reader: Reader) -> set[Sentence]:
         if inside:
             found.add(sentence)
     return found
+
+
+def _about_code(sentences: Sequence[Sentence]) -> set[Sentence]:
+    """The paragraph before a piece of code or a formula mostly walks the reader through it."""
+    leading = {id(one.block) for one, after in pairwise(sentences) if after.block.kind in ("code", "maths")}
+    return {sentence for sentence in sentences if id(sentence.block) in leading}
 
 
 def _drawbacks(sentence: Sentence, language: Language) -> float:

@@ -11,10 +11,12 @@ from examsmith.language.folding import HAN, display_width, fold
 
 _LEANS_ON_THE_TEXT = re.compile(
     r"(?i)\b(?:the (?:text|passage|author|example|figure|table|above|given|mentioned|described|latter|former)"
-    r"|this|these|mentioned|discussed|key term|we|our)\b|^(?:it|they|he|she|such)\b"
-    r"|材料|文中|本文|上述|上面|这[个些种一里]|该[^是]|例子|示例|如图|我们|术语$|^[它他她其]|[][|]"
+    r"|this|these|mentioned|discussed|key term)\b|^(?:it|they|he|she|such)\b"
+    r"|材料|文中|本文|上述|上面|这[个些种一里]|该[^是]|例子|示例|如图|术语$|^[它他她其]|[][|]"
 )
 _ALTERNATIVES = re.compile(r"\[([^][|]+)\|([^][|]+)\]")
+_NEGATION = re.compile(r"(?i)\b(?:not|never)\b|n['’]t\b|[不没未]")
+_RESTATED = 0.55
 _MOST_WORDS = 38
 _SAME_STATEMENT = 0.55
 _LENGTH_RATIO, _LENGTH_SLACK = 2.0, 10
@@ -61,13 +63,27 @@ def is_new(statement: str, others: Iterable[str]) -> bool:
     return all(len(own & words(other)) < _SAME_STATEMENT * len(own | words(other)) for other in others)
 
 
-def true_and_false(line: str) -> tuple[str, str]:
-    """The two wordings of a statement with `[right|wrong]` in it. With no such pair, the second is empty."""
+def restates(sentence: str, question: str) -> bool:
+    """Whether a sentence says what the question does, and little else."""
+    asked, told = words(question), words(sentence)
+    return len(asked & told) >= _RESTATED * max(len(asked), len(told))
+
+
+def true_and_false(line: str, source: str) -> tuple[str, str]:
+    """The two wordings of a statement with `[right|wrong]` in it. The second is empty if it would not do.
+
+    The model sometimes has them the wrong way round, so the source's words must not side with the second.
+    """
     if not (first := _ALTERNATIVES.search(line)):
         return line, ""
     before, after = (_ALTERNATIVES.sub(r"\1", part) for part in (line[: first.start()], line[first.end() :]))
-    true, false = (_tidied(before + part.strip() + after) for part in first.groups())
-    return true, "" if fold(first[1]) == fold(first[2]) else false
+    right, wrong = (part.strip() for part in first.groups())
+    true, false = (_tidied(before + part + after) for part in (right, wrong))
+    if fold(wrong) in fold(source) and fold(right) not in fold(source):
+        return "", ""
+    # A bare "not" is seen through at a glance, and the model overlooks it.
+    is_replaced = words(_NEGATION.sub("", right)) != words(_NEGATION.sub("", wrong))
+    return true, false if is_replaced else ""
 
 
 def _tidied(statement: str) -> str:

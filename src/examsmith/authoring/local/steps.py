@@ -24,15 +24,17 @@ class Steps:
     model: "Completions"
     language: LanguageCode
     seed: int
+    is_translating: bool = False
+    """Whether the material is in another language."""
 
     async def terms_in(self, topic: str, text: str) -> list[str]:
-        return _items(await self._line("term", _FACT, want="terms", topic=topic, text=text))
+        return _items(await self._line("term", _FACT, topic=topic, text=text, terms=()))
 
-    async def question_for(self, topic: str, text: str, terms: Sequence[str]) -> str:
-        return await self._line("term", _LINE, want="question", topic=topic, text=text, terms=terms)
+    async def question_for(self, topic: str, text: str, terms: Sequence[str], *, is_person: bool) -> str:
+        return await self._line("term", _LINE, topic=topic, text=text, terms=terms, question="", is_person=is_person)
 
-    async def sentence_for(self, topic: str, text: str, term: str) -> str:
-        return await self._line("term", _LINE, want="sentence", topic=topic, text=text, terms=[term])
+    async def sentence_for(self, topic: str, text: str, term: str, question: str) -> str:
+        return await self._line("term", _LINE, topic=topic, text=text, terms=[term], question=question)
 
     async def wrong_options(self, stem: str, keys: Sequence[str], begun: Sequence[str]) -> list[str]:
         """`begun` are those that have passed so far. They show the model what kind is wanted."""
@@ -56,7 +58,10 @@ class Steps:
     async def _lines(self, name: str, lines: int, most_tokens: int, *, heat: float = 0, **values: Any) -> list[str]:
         prompt = PROMPTS.turns(name, self.language, **values)
         text = await self.model.write(prompt, most_tokens, lines=lines, temperature=heat, seed=self.seed)
-        return [_LABEL.sub("", line.strip()).replace("**", "") for line in text.splitlines() if line.strip()]
+        # A prompt may begin the line, to steer it.
+        begun = re.split("[:：]", prompt[-1].rpartition("\n")[2], maxsplit=1)[1:] if text else []
+        whole = "".join([*begun, text]).replace("**", "")
+        return [_LABEL.sub("", line.strip()) for line in whole.splitlines() if line.strip()]
 
 
 def _items(line: str) -> list[str]:

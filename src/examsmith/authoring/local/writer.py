@@ -1,8 +1,9 @@
-"""Filling a slot with a local model: its tries are drafted and checked in turn, and the first sound one is kept."""
+"""Filling a slot with a local model: its starters are drafted and checked in turn, and the first sound one is kept."""
 
 import math
 import random
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterator
+from itertools import chain
 
 from examsmith import tracing
 from examsmith.authoring.blueprint import Outcome, Slot, Starter
@@ -12,38 +13,41 @@ from examsmith.authoring.checks.excerpt import excerpt
 from examsmith.authoring.checks.judge import Judge
 from examsmith.authoring.checks.local_solve import check_locally, unaccepted_answers
 from examsmith.authoring.checks.wording import words
-from examsmith.authoring.local import screening
-from examsmith.authoring.local.drafting import Drafter
+from examsmith.authoring.local import screening, statement_questions, term_questions
+from examsmith.authoring.local.drafting import Draft, Try
 from examsmith.authoring.local.planner import FROM_A_PARAGRAPH
 from examsmith.authoring.local.steps import Steps
 from examsmith.authoring.sentences import topic_of
-from examsmith.exam import FillBlank, Question
+from examsmith.exam import Check, FillBlank, Question
 from examsmith.exam.identity import digest
 from examsmith.language import _
-from examsmith.language.markup import plain
 from examsmith.llm.chat import Chat
-from examsmith.material.document import Passage
 
-_NOTES_AT_ONCE, _NOTES_A_PARAGRAPH = 16, 4
-_WORDS_BESIDE_A_DRAFT = 40
+_NOTES_AT_ONCE, _NOTES_A_PARAGRAPH = 16, 6
+_WORDS_BESIDE_A_DRAFT = 30
 
 
 async def write_locally(slot: Slot, brief: Brief, writer: Chat, checker: Chat | None) -> Outcome:
-    """The writer tests its own drafts. Another checker then solves the one that passed."""
+    """The writer tests its own drafts, and another checker then solves the one that passed.
+
+    The outcome's slot holds the starters that were not needed.
+    """
     if slot.type == "numeric":
         return Outcome(slot=slot, reason=why_not(slot))
     async with writer.local.task:
-        async for draft, judge, passages in _drafts(slot, brief, writer):
+        steps = Steps(writer.local, brief.language, brief.seed, slot.is_translated)
+        starters = iter(await _starters(slot, steps))
+        async for draft in _drafts(slot, starters, steps):
             with tracing.tool("check") as call:
-                question = await _tested(draft, judge, passages, brief)
+                question = await _tested(draft, brief)
                 if checker and checker.name != writer.name and not _faults(question):
-                    question = await check_question(question, passages, brief.language, checker)
+                    question = await check_question(question, draft.passages, brief.language, checker)
                 if not (faults := _faults(question)):
-                    topic = slot.focus.topic or topic_of(passages[0] if passages else None)
+                    topic = slot.focus.topic or topic_of(next(iter(draft.passages), None))
                     labels = {"writer": writer.name, "topic": topic, "points": slot.marks}
-                    return Outcome(slot=slot, question=question.model_copy(update=labels))
+                    return Outcome(slot=_with_left(slot, starters), question=question.model_copy(update=labels))
                 call.fail(*faults[0])
-    return Outcome(slot=slot, reason=why_not(slot), fact_at_fault=True)
+    return Outcome(slot=_with_left(slot, starters), reason=why_not(slot), fact_at_fault=True)
 
 
 def why_not(slot: Slot) -> str:
@@ -66,36 +70,61 @@ async def notes_on_topics(brief: Brief, count: int, writer: Chat) -> list[tuple[
 
 
 async def _starters(slot: Slot, steps: Steps) -> list[Starter]:
-    focus, is_long = slot.focus, slot.type in FROM_A_PARAGRAPH
+    focus = slot.focus
     if focus.passage:
-        return [starter for starter in focus.starters if starter.is_long == is_long]
-    more = await steps.notes_on(f"{focus.topic}: {focus.fact}", "", _NOTES_A_PARAGRAPH) if is_long else []
-    return [Starter(sentences=tuple(more) or (focus.fact,), subject=focus.topic, is_long=is_long)]
+        return list(focus.starters)
+    if slot.type not in FROM_A_PARAGRAPH:
+        return [Starter(sentences=(focus.fact,), subject=focus.topic)]
+    notes = await steps.notes_on(f"{focus.topic}: {focus.fact}", "", _NOTES_A_PARAGRAPH)
+    return [Starter(sentences=tuple(notes[at : at + 2]), subject=focus.topic) for at in range(0, len(notes), 2)]
 
 
-async def _drafts(slot: Slot, brief: Brief, writer: Chat) -> AsyncIterator[tuple[Question, Judge, Sequence[Passage]]]:
+def _with_left(slot: Slot, starters: Iterator[Starter]) -> Slot:
+    return slot.model_copy(update={"focus": slot.focus.model_copy(update={"starters": tuple(starters)})})
+
+
+async def _drafts(slot: Slot, starters: Iterator[Starter], steps: Steps) -> AsyncIterator[Draft]:
     if slot.draft:
         passages = [*slot.focus.passages, *slot.context]
-        yield slot.draft, Judge(writer.local, excerpt(slot.draft, passages, _WORDS_BESIDE_A_DRAFT)), passages
-    steps = Steps(writer.local, brief.language, brief.seed)
-    for starter in await _starters(slot, steps):
-        # Its own notes would only agree with themselves, so with no source the judge goes by what it knows.
-        judge = Judge(writer.local, " ".join(map(plain, starter.sentences)) if starter.passage else "")
+        yield Draft(slot.draft, passages, Judge(steps.model, excerpt(slot.draft, passages, _WORDS_BESIDE_A_DRAFT)))
+    for starter in starters:
         with tracing.tool(f"write_{slot.type}") as call:
-            rng = random.Random(digest(brief.seed, starter.sentences))
-            if not (draft := await Drafter(steps, judge, starter, rng, slot.taken).draft(slot)):
+            if not (draft := await _draft(slot, Try(starter, steps), starters)):
                 call.fail(_("The draft did not pass its tests."), "incomplete")
         if draft:
-            yield draft, judge, [starter.passage] if starter.passage else []
+            yield draft
 
 
-async def _tested(draft: Question, judge: Judge, passages: Sequence[Passage], brief: Brief) -> Question:
-    question = await check_question(draft, passages, brief.language, checker=None)
+async def _draft(slot: Slot, one: Try, others: Iterator[Starter]) -> Draft | None:
+    rng = random.Random(digest(one.steps.seed, one.starter.sentences))
+    match slot.type:
+        case "single_choice":
+            return await term_questions.single_choice(one, slot.taken, rng)
+        case "fill_blank":
+            return await term_questions.fill_blank(one, slot.taken)
+        case "multiple_choice" if one.starter.members:
+            return await term_questions.members(one, rng)
+        case "multiple_choice":
+            tries = chain([one], (Try(starter, one.steps) for starter in others))
+            return await statement_questions.multiple_choice(tries, slot.title or one.starter.subject, rng)
+        case "true_false":
+            return await statement_questions.true_false(one, slot.make_true)
+        case "short_answer":
+            return await statement_questions.short_answer(one)
+        case "numeric":
+            return None
+
+
+async def _tested(draft: Draft, brief: Brief) -> Question:
+    question = await check_question(draft.question, draft.passages, brief.language, checker=None)
     if _faults(question):
         return question
+    if not draft.judge:
+        return question.with_checks(Check(name="blind_solve", status="passed"))
     if isinstance(question, FillBlank):
-        question = await check_question(await _accepting_more(question, judge), passages, brief.language, checker=None)
-    return question.with_checks(await check_locally(question, judge))
+        question = await _accepting_more(question, draft.judge)
+        question = await check_question(question, draft.passages, brief.language, checker=None)
+    return question.with_checks(await check_locally(question, draft.judge))
 
 
 async def _accepting_more(question: FillBlank, judge: Judge) -> FillBlank:

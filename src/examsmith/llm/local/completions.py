@@ -76,7 +76,7 @@ class Completions:
         text = str(reply["content"])
         _log.debug("%s wrote: %s", self._provider.name, text)
         whole = text.rpartition("\n")[0] if reply.get("stop_type") == "limit" else text
-        return "\n".join(whole.strip().splitlines()[:lines])
+        return "\n".join(whole.rstrip().splitlines()[:lines])
 
     async def close(self) -> None:
         await self._client.aclose()

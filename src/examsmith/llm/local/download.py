@@ -14,7 +14,6 @@ from filelock import FileLock
 from huggingface_hub import get_hf_file_metadata, hf_hub_url
 from huggingface_hub.errors import HfHubHTTPError
 from huggingface_hub.file_download import http_get
-from huggingface_hub.utils import build_hf_headers
 from pydantic import BaseModel
 
 from examsmith.errors import ModelSetupError
@@ -182,7 +181,6 @@ def _get(remote: _Remote, on_chunk: Callable[[], None]) -> None:
             remote.url,
             file,
             resume_size=remote.arrived,
-            headers=build_hf_headers(token=False),
             expected_size=remote.size,
             tqdm_class=bar,
         )

@@ -1,0 +1,142 @@
+"""Handing out the best sentences and paragraphs that are left, from all over the material, each once."""
+
+import random
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from heapq import nlargest
+from itertools import groupby, pairwise
+
+from examsmith.authoring.blueprint import Scope, Starter
+from examsmith.authoring.builtin.distractors import CLOSE
+from examsmith.authoring.builtin.facts import Term
+from examsmith.authoring.builtin.kinship import Kinship
+from examsmith.authoring.builtin.reader import reader_for
+from examsmith.authoring.checks.wording import words
+from examsmith.authoring.local.ranking import Ranked, rank_sentences
+from examsmith.authoring.sentences import is_apparatus, overlap
+from examsmith.authoring.spread import Spread
+from examsmith.exam import Question
+from examsmith.language import LANGUAGES
+from examsmith.language.markup import plain
+from examsmith.material.document import Document, Passage
+from examsmith.material.embedding import Embedder
+
+_SAME_FACT = 0.6
+_FEWEST_WORDS, _MOST_WORDS = 25, 65
+_LIST_WORTH = 0.9
+_MOST_RIVALS = 3
+_NAMES_NO_SUBJECT = re.compile(
+    r"(?i)summary|glossary|key (?:terms|concepts|points)|^(?:introduction|overview|conclusions?)$"
+    r"|[小总]结|概述|简介|术语表"
+)
+
+
+class Dealer:
+    """Each way of dealing gives one starter, or none if nothing is left."""
+
+    def __init__(
+        self,
+        document: Document,
+        scope: Scope,
+        seed: int,
+        embedder: Embedder | None,
+        questions: int,
+        *,
+        is_translated: bool,
+    ) -> None:
+        ranked, glossary = rank_sentences(document, random.Random(seed))
+        self._before = {after.sentence: one.sentence for one, after in pairwise(ranked)}
+        anywhere = {passage for passages in scope.values() for passage in passages}
+        self._left = [one for one in ranked if not anywhere or one.sentence.passage.id in anywhere]
+        self._kinship = Kinship(glossary, reader_for(document.language), embedder)
+        self._title, self._scope, self._is_translated = document.title, scope, is_translated
+        self._sizes = {one: LANGUAGES[document.language].word_count(one.sentence.text) for one in ranked}
+        self._spread = Spread(questions)
+        self._keys: set[frozenset[str]] = set()
+
+    def keep_clear_of(self, questions: Sequence[Question]) -> None:
+        self._keys |= {words(key) for question in questions for key in question.key_texts}
+        for quote in (item.quote for question in questions for item in question.evidence):
+            if quoted := next((one for one in self._left if one.sentence.markdown in quote), None):
+                self._spread.take(quoted.sentence)
+            self._forget(words(quote))
+
+    def sentence(self, topic: str) -> list[Starter]:
+        best = self._best(([one] for one in self._left if one.is_enough), topic)
+        return [self._with_term(self._take(run), run[0]) for run in best]
+
+    def listing(self, topic: str) -> list[Starter]:
+        lists = ([one] for one in self._left if one.members and one.worth >= _LIST_WORTH and not self._is_translated)
+        best = self._best(lists, topic)
+        return [self._take(run).model_copy(update={"is_long": True, "members": run[0].members}) for run in best]
+
+    def paragraph(self, topic: str, near: Starter | None = None) -> list[Starter]:
+        """If it can, on the subject of `near`."""
+        runs = list(self._paragraphs())
+        alike = [run for run in runs if near and self._subject(run[0].sentence.passage) == near.subject]
+        return [self._take(run).model_copy(update={"is_long": True}) for run in self._best(alike or runs, topic)]
+
+    def _best(self, runs: Iterable[list[Ranked]], topic: str) -> list[list[Ranked]]:
+        own, about = set(self._scope.get(topic, ())), words(topic)
+
+        def merit(run: Sequence[Ranked]) -> float:
+            sentence = run[0].sentence
+            wanted = 2.0 * (sentence.passage.id in own) + overlap(about, sentence.terms)
+            worth = sum(map(self._worth, run)) / len(run) + 0.1 * len(run)
+            return worth + wanted - self._spread.crowding(sentence)
+
+        return nlargest(1, runs, key=merit)
+
+    def _worth(self, one: Ranked) -> float:
+        """A sentence that only defines a key again would give that key away."""
+        if one.term and words(one.term.text) in self._keys:
+            return one.worth - 1.0
+        return one.worth + 0.3 * bool(one.term)
+
+    def _paragraphs(self) -> Iterator[list[Ranked]]:
+        """Runs of what is left of a passage, long enough to hold two or three facts."""
+        for _passage, group in groupby(self._left, lambda one: one.sentence.passage.id):
+            sentences = list(group)
+            for start in range(len(sentences)):
+                run, size = list[Ranked](), 0
+                for one in sentences[start:]:
+                    if size + self._sizes[one] > _MOST_WORDS:
+                        break
+                    run, size = [*run, one], size + self._sizes[one]
+                if size >= _FEWEST_WORDS or len(run) > 2:
+                    yield run
+
+    def _take(self, run: Sequence[Ranked]) -> Starter:
+        first, sentences = run[0].sentence, [one.sentence for one in run]
+        before = self._before.get(first)
+        goes_on = (first.place > 0 or first.block.kind == "item") and before and before.passage is first.passage
+        if before and goes_on and len(run) == 1 and not run[0].stands_alone:
+            sentences.insert(0, before)
+        self._spread.take(first)
+        for one in run:
+            self._forget(one.sentence.terms)
+        quotes = tuple(sentence.markdown for sentence in sentences)
+        return Starter(sentences=quotes, subject=self._subject(first.passage), passage=first.passage)
+
+    def _with_term(self, starter: Starter, one: Ranked) -> Starter:
+        term = one.term
+        if self._is_translated or not term or words(term.text) in self._keys:
+            return starter
+        self._keys.add(words(term.text))
+        named = {"term": plain(term.text), "aliases": tuple(map(plain, term.aliases)), "kind": term.kind}
+        return starter.model_copy(update=named | {"rivals": self._rivals(term), "gapped": one.gapped})
+
+    def _subject(self, passage: Passage) -> str:
+        named = (name for name in passage.headings[::-1] if not (is_apparatus(name) or _NAMES_NO_SUBJECT.search(name)))
+        subject = plain(next(named, self._title))
+        return subject.title() if subject.isascii() and subject.isupper() and " " in subject else subject
+
+    def _rivals(self, term: Term) -> tuple[str, ...]:
+        close = (other for other, closeness in self._kinship.neighbours(term) if closeness >= CLOSE)
+        return tuple(plain(other.text) for other in close if self._kinship.are_kin(term, other))[:_MOST_RIVALS]
+
+    def _forget(self, terms: frozenset[str]) -> None:
+        """A summary or a glossary tells the same fact again."""
+        self._left = [
+            one for one in self._left if len(one.sentence.terms & terms) < _SAME_FACT * len(one.sentence.terms)
+        ]

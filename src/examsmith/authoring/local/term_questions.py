@@ -1,0 +1,141 @@
+"""Questions whose key is a term. Code or the model picks the term first, and the model then asks for it."""
+
+import random
+import re
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from itertools import combinations
+
+from examsmith.authoring.builtin.reader import reader_for
+from examsmith.authoring.checks.cues import check_cues
+from examsmith.authoring.checks.wording import words
+from examsmith.authoring.local import screening
+from examsmith.authoring.local.drafting import (
+    FEWEST_DISTRACTORS,
+    FEWEST_KEYS,
+    MOST_KEYS,
+    SURELY_RIGHT,
+    SURELY_WRONG,
+    Draft,
+    Try,
+    shuffled_options,
+)
+from examsmith.exam import Blank, FillBlank, MultipleChoice, SingleChoice
+from examsmith.exam.question import BLANK
+from examsmith.language import LANGUAGES, _
+
+_DISTRACTORS, _MOST_TESTED = 3, 4
+_LONGEST_TERM, _FEWEST_CLUES = 4, 4
+# An abbreviation or a translation after the term would give it away.
+_GLOSS = re.compile(r"^ ?[(（][^()（）]*[)）]")
+
+
+async def single_choice(one: Try, taken: Sequence[str], rng: random.Random) -> Draft | None:
+    """`taken` are other questions' keys."""
+    if not (key := await _term(one, taken)):
+        return None
+    stem = await _question(one, [key]) or one.starter.gapped
+    if not stem or (await one.judge.are_right(stem, [key]))[0] < SURELY_RIGHT:
+        return None
+
+    async def verdict(text: str) -> float:
+        return (await one.judge.are_right(stem, [text]))[0]
+
+    wrong = await _distractors(one, stem, [key], _DISTRACTORS, verdict)
+    for count in (_DISTRACTORS, FEWEST_DISTRACTORS):
+        for chosen in combinations(wrong, count):
+            question = SingleChoice(stem=stem, options=shuffled_options([key], chosen, rng), difficulty="easy")
+            if check_cues(question).status == "passed":
+                return one.draft(question)
+    return None
+
+
+async def fill_blank(one: Try, taken: Sequence[str]) -> Draft | None:
+    """A sentence that is made from a question pins its term down better than one that is written outright."""
+    if not (key := await _term(one, taken)) or not (asked := await _question(one, [key])):
+        return None
+    stem = await _gapped(one, key, asked) or f"{asked} {BLANK}"
+    spellings = reader_for(one.steps.language).forms.spellings
+    accept = [form for name in (key, *one.starter.aliases) for form in spellings(name, one.starter.kind)]
+    question = FillBlank(stem=stem, blanks=[Blank(accept=list(dict.fromkeys(accept)))], difficulty="easy")
+    return one.draft(question) if (await one.judge.are_right(stem, [key]))[0] >= SURELY_RIGHT else None
+
+
+async def members(one: Try, rng: random.Random) -> Draft | None:
+    """Multiple choice from a list in the material."""
+    listed = one.starter.members
+    if not (asked := await _question(one, listed)):
+        return None
+    stem = _("{question} Select all that apply.", question=asked)
+    keys = rng.sample(listed, rng.randint(FEWEST_KEYS, MOST_KEYS))
+    if min(await one.judge.are_among(stem, keys)) < SURELY_RIGHT:
+        return None
+
+    async def verdict(text: str) -> float:
+        """The source may not name every member, so what the model knows counts too."""
+        (by_source,) = await one.judge.are_among(stem, [text])
+        return (
+            by_source if by_source >= SURELY_WRONG else (await replace(one.judge, notes="").are_among(stem, [text]))[0]
+        )
+
+    wrong = await _distractors(one, asked, listed, FEWEST_DISTRACTORS, verdict)
+    question = MultipleChoice(stem=stem, options=shuffled_options(keys, wrong, rng), difficulty="easy")
+    return one.draft(question) if len(wrong) == FEWEST_DISTRACTORS else None
+
+
+async def _term(one: Try, taken: Sequence[str]) -> str:
+    """The one that code chose, or else the first of the model's that is in the text and is no everyday word."""
+    if one.starter.term:
+        return one.starter.term
+    language, used = one.steps.language, {words(key) for key in taken}
+    for term in await one.steps.terms_in(one.starter.subject, one.text):
+        in_text = re.search(re.escape(term), one.text, re.IGNORECASE)
+        term = in_text[0] if in_text and in_text.start() else term
+        is_special = term[0].isupper() or reader_for(language).phrases.is_technical(term)
+        is_short = 0 < LANGUAGES[language].word_count(term) <= _LONGEST_TERM and not term[0].isdigit()
+        if (in_text or one.is_translated) and is_special and is_short and words(term) not in used:
+            return term
+    return ""
+
+
+async def _question(one: Try, keys: Sequence[str]) -> str:
+    """Empty if the model's will not do."""
+    stem = await one.steps.question_for(one.starter.subject, one.text, keys, is_person=one.starter.kind == "person")
+    has_clues = len(keys) > 1 or len(words(stem)) > _FEWEST_CLUES
+    return stem if has_clues and screening.is_question(stem, one.steps.language) and not _tells(one, stem, keys) else ""
+
+
+async def _gapped(one: Try, key: str, question: str) -> str:
+    """The question as a sentence with a blank for the key. Empty if the model's will not do."""
+    language = one.steps.language
+    sentence = await one.steps.sentence_for(one.starter.subject, one.text, key, question)
+    parts = re.split(rf"(?<![A-Za-z])[“\"]?{re.escape(key)}[”\"]?(?![A-Za-z])", sentence, flags=re.IGNORECASE)
+    if len(parts) != 2 or not screening.stands_alone(sentence, language) or not screening.restates(sentence, question):
+        return ""
+    before, after = parts[0], _GLOSS.sub("", parts[1])
+    return "" if _tells(one, f"{before} {after}", [key]) else reader_for(language).forms.join(before, BLANK, after)
+
+
+async def _distractors(
+    one: Try, stem: str, keys: Sequence[str], wanted: int, verdict: Callable[[str], Awaitable[float]]
+) -> list[str]:
+    """The material's own terms first, and then the model's near misses."""
+    names, tried, wrong = [*keys, *one.starter.aliases], set[str](), list[str]()
+
+    async def take_from(offered: Sequence[str]) -> None:
+        fresh = screening.usable_distractors([*wrong, *(text for text in offered if text not in tried)], stem, names)
+        for candidate in fresh[len(wrong) :][:_MOST_TESTED]:
+            if len(wrong) < wanted and await verdict(candidate) < SURELY_WRONG:
+                wrong.append(candidate)
+        tried.update(offered)
+
+    await take_from(one.starter.rivals)
+    if len(wrong) < wanted:
+        await take_from(await one.steps.wrong_options(stem, keys, wrong))
+    if 0 < len(wrong) < FEWEST_DISTRACTORS:
+        await take_from(await one.steps.wrong_options(stem, keys, wrong))
+    return wrong
+
+
+def _tells(one: Try, stem: str, keys: Sequence[str]) -> bool:
+    return any(screening.spells_out(stem, name) for name in (*keys, *one.starter.aliases))
