@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import pytest
 
-from examsmith.service.configuration import has_chosen
 from examsmith.service.workspace import open_workspace
 from examsmith.settings import load_settings, with_saved
 from tests.support.generating import generate
@@ -24,9 +23,9 @@ def in_use(site):
 
 
 def test_choosing_no_model_is_a_choice(site):
-    assert not has_chosen(replace(site.workspace))
+    assert not replace(site.workspace).has_chosen
     answer = site.teacher.post("/_ui/settings/model", data={"provider": "builtin", "first": "True"})
-    assert (answer.json(), has_chosen(replace(site.workspace))) == ({"location": "/new"}, True)
+    assert (answer.json(), replace(site.workspace).has_chosen) == ({"location": "/new"}, True)
 
 
 @pytest.mark.parametrize("provider", ["openai", "anthropic", "dashscope", "ollama"])
