@@ -9,6 +9,7 @@ import argparse
 import asyncio
 import json
 import random
+import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -28,6 +29,8 @@ from examsmith.settings import load_settings
 
 TUNED_ON = "Psychology 2e"
 MOST_FAILED, MOST_WARNED, LEAST_CAUGHT = 0.02, 0.20, 0.95
+DOUBTED, CAUGHT = "right key is doubted", "swapped key is caught"
+MOST_DOUBTED, LEAST_SWAPS_CAUGHT = 0.05, 0.90
 # Each fault, the check that must catch it, and words of the finding: a finding on something else is no catch.
 FAULTS = {
     "an equal option": (faults.equal_option, "form", "Two options"),
@@ -143,26 +146,31 @@ def source(sections: Sequence[Section]) -> None:
 
 
 async def blind_solve(sections: Sequence[Section], model: str, limit: int | None) -> Tally:
-    """Each question is solved twice, with its own section as the source: as it is, and with its key swapped."""
+    """Each question is solved twice, with its own section as the source: as it is, and with its key swapped.
+
+    A sample is drawn from the books that nothing was tuned on.
+    """
     cases = [(section, question) for section in sections for question in section.quiz.questions]
     rng = random.Random(0)
     rng.shuffle(cases)
-    tally = Tally()
+    if limit:
+        cases = sorted(cases, key=lambda case: case[0].book == TUNED_ON)[:limit]
+    tally, start = Tally(), time.perf_counter()
     async with open_chat(model, load_settings()) as checker:
         places = asyncio.Semaphore(checker.concurrency)
 
-        async def solve(row: str, section: Section, question: Question) -> None:
+        async def solve(section: Section, rows: dict[str, Question]) -> None:
             async with places:
-                reviewed = await review_question(question, SourceFinder(section.passages), checker)
-            status = _check(reviewed, "blind_solve").status
-            tally.add(row, section.book, status == "failed")
-            tally.add("no verdict (counted above as not failed)", section.book, status == "skipped")
+                for row, question in rows.items():
+                    reviewed = await review_question(question, SourceFinder(section.passages), checker)
+                    status = _check(reviewed, "blind_solve").status
+                    tally.add(row, section.book, status in ("failed", "warned"))
+                    tally.add("no verdict (counted above as neither)", section.book, status == "skipped")
 
         async with asyncio.TaskGroup() as group:
-            for section, question in cases[:limit]:
-                group.create_task(solve("swapped key is caught", section, faults.swapped_key(question, rng)))
-                group.create_task(solve("untouched question is failed", section, question))
-    tally.show(f"Blind solve by {model}")
+            for section, question in cases:
+                group.create_task(solve(section, {DOUBTED: question, CAUGHT: faults.swapped_key(question, rng)}))
+    tally.show(f"Blind solve by {model}, in {time.perf_counter() - start:.0f} s")
     return tally
 
 
@@ -193,7 +201,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if options.only in (None, "source"):
         source(sections)
     if options.model:
-        asyncio.run(blind_solve(sections, options.model, options.limit))
+        tally = asyncio.run(blind_solve(sections, options.model, options.limit))
+        is_met &= tally.share(DOUBTED) <= MOST_DOUBTED and tally.share(CAUGHT) >= LEAST_SWAPS_CAUGHT
     return 0 if is_met else 3
 
 

@@ -1,14 +1,17 @@
 """How well an interview's scores agree with the people who scored SciEntsBank and ADS, and how they treat the course.
 
-python -m benchmarks.grading --data DIR [--model PROVIDER:NAME] [--limit N]
+python -m benchmarks.grading --data DIR [--model NAME] [--limit N]
 
 The estimate is cross-validated by question: each answer is scored by a scale fitted on every question but its own.
 The scales that ship are the same fit on all of them, and the run fails if they have come to differ.
+A model is measured on the two thirds of the questions that the local model's grading was not tuned on.
 """
 
 import argparse
 import asyncio
 import random
+import time
+import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -21,6 +24,7 @@ from benchmarks.grading_answers import (
     course_answers,
     made_answers,
     public_answers,
+    reversed_and_plain,
     unpunctuated,
 )
 from benchmarks.grading_fit import Fitter
@@ -36,6 +40,7 @@ from examsmith.material.embedding import Embedder, open_embedder
 from examsmith.settings import Settings, load_settings
 
 SETS: list[tuple[str, LanguageCode, float]] = [("scientsbank", "en", 0.50), ("ads_zh", "zh", 0.58)]
+MODEL_TARGET, LEAST_WINS = 0.62, 23
 # The embedding model rounds a little differently on another processor.
 _SAME_CONSTANT = 0.05
 
@@ -50,14 +55,17 @@ def by_estimate(rows: Sequence[Scored], embedder: Embedder | None, fitter: Fitte
     return [(row, Rubric().total(one.scores) or 0.0) for row, one in zip(rows, assessments, strict=True)]
 
 
-async def by_model(rows: Sequence[Scored], language: LanguageCode, chat: Chat) -> Graded:
+async def by_model(
+    rows: Sequence[Scored], language: LanguageCode, chat: Chat, embedder: Embedder | None = None
+) -> Graded:
     """What the model left unscored is left out."""
     rubric, places = Rubric(), asyncio.Semaphore(chat.concurrency)
 
     async def share(row: Scored) -> float | None:
         async with places:
             try:
-                return rubric.total((await assess_by_model(row.key, row.answer, rubric, language, chat)).scores)
+                assessment = await assess_by_model(row.key, row.answer, rubric, language, chat, embedder)
+                return rubric.total(assessment.scores)
             except ModelError:
                 return None
 
@@ -131,16 +139,37 @@ def measure_estimate(data: Path, embedder: Embedder, limit: int | None) -> bool:
     return met
 
 
-async def measure_model(data: Path, model: str, limit: int | None) -> bool:
+async def measure_model(data: Path, model: str, limit: int | None, embedder: Embedder | None = None) -> bool:
     met = True
     async with open_chat(model, load_settings()) as chat:
-        for name, language, target in SETS:
-            rows = _sample(public_answers(data / "grading" / f"{name}.jsonl"), limit)
-            graded = await by_model(rows, language, chat)
-            print(f"{name}, {chat.name}: {_size(rows)}, {len(rows) - len(graded)} not graded")
+        for name, language, _target in SETS:
+            untuned = [row for row in public_answers(data / "grading" / f"{name}.jsonl") if not is_tuned_on(row)]
+            # Question by question, as a class is marked.
+            rows, start = sorted(_sample(untuned, limit), key=lambda row: row.question), time.perf_counter()
+            graded = await by_model(rows, language, chat, embedder)
+            seconds = (time.perf_counter() - start) / len(rows)
+            print(f"{name}, {chat.name}: {_size(rows)}, {len(rows) - len(graded)} not graded, {seconds:.1f} s each")
             show_agreement(graded)
-            met &= is_reached(graded, target)
+            met &= is_reached(graded, MODEL_TARGET)
     return met
+
+
+async def measure_reversals(model: str, embedder: Embedder | None) -> bool:
+    """A fluent wrong answer against a right one in plain words."""
+    right, wrong = [], []
+    async with open_chat(model, load_settings()) as chat:
+        for language, pair in reversed_and_plain():
+            scores = {row.kind: 100 * score for row, score in await by_model(pair, language, chat, embedder)}
+            right.append(scores.get("right", 0))
+            wrong.append(scores.get("wrong", 0))
+    beats, high = sum(one > other for one, other in zip(right, wrong, strict=True)), sum(one >= 60 for one in wrong)
+    print(f"Reversed and plain: the right answer wins {beats} of {len(right)} (target {LEAST_WINS})")
+    print(f"  means {fmean(right):.0f} and {fmean(wrong):.0f}; {high} wrong answers reach 60 (target: at most 1)")
+    return beats >= LEAST_WINS and high <= 1
+
+
+def is_tuned_on(row: Scored) -> bool:
+    return zlib.crc32(row.question.encode()) % 3 == 0
 
 
 def _sample(rows: list[Scored], limit: int | None) -> list[Scored]:
@@ -158,12 +187,13 @@ def main() -> None:
     parser.add_argument("--limit", type=int, help="Grade a random sample of so many answers from each public set.")
     parser.add_argument("--embedding-model", default=str(MODEL))
     arguments = parser.parse_args()
+    embedder, notice = open_embedder(Settings(embedding_model=arguments.embedding_model), RunCache())
+    if embedder is None:
+        raise SystemExit(f"{notice}\nRun scripts/fetch_embedding_model.py, or give --embedding-model.")
     if arguments.model:
-        met = asyncio.run(measure_model(arguments.data, arguments.model, arguments.limit))
+        met = asyncio.run(measure_reversals(arguments.model, embedder))
+        met &= asyncio.run(measure_model(arguments.data, arguments.model, arguments.limit, embedder))
     else:
-        embedder, notice = open_embedder(Settings(embedding_model=arguments.embedding_model), RunCache())
-        if embedder is None:
-            raise SystemExit(f"{notice}\nRun scripts/fetch_embedding_model.py, or give --embedding-model.")
         met = measure_estimate(arguments.data, embedder, arguments.limit)
     if not met:
         raise SystemExit(1)

@@ -16,6 +16,7 @@ from examsmith.language.folding import HAN
 # Model-written and model-labelled. The scales are fitted on the first file, and never on the second.
 DEVELOPMENT = Path(__file__).with_name("grading_course_development.json")
 HELD_OUT = Path(__file__).with_name("grading_course_held_out.json")
+REVERSED = Path(__file__).with_name("grading_reversed_and_plain.jsonl")
 
 _SHARES = {"good": 1.0, "half": 0.5, "wrong": 0.0}
 _SMALL_WORDS = {
@@ -58,6 +59,17 @@ def course_answers(path: Path, language: LanguageCode) -> list[Scored]:
         scored += [Scored(name, key, row[kind], share, kind) for kind, share in _SHARES.items()]
         scored.append(Scored(name, key, rows[place - len(rows) // 2]["good"], 0.0, "off topic"))
     return scored
+
+
+def reversed_and_plain() -> list[tuple[LanguageCode, list[Scored]]]:
+    """For each of 24 questions, a right answer in plain words and a wrong one in the key's. Both are model-written."""
+    pairs = []
+    for row in map(json.loads, REVERSED.read_text("utf-8").splitlines()):
+        points = tuple(Point(text=text) for text in row["key_points"])
+        key = Key(stem=row["question"], reference=" ".join(row["key_points"]), points=points)
+        answers = [Scored(key.stem, key, row[kind], share, kind) for kind, share in (("right", 1.0), ("wrong", 0.0))]
+        pairs.append((row["language"], answers))
+    return pairs
 
 
 def made_answers(language: LanguageCode, seed: int) -> list[Scored]:

@@ -20,12 +20,12 @@ class Starter(BaseModel, frozen=True):
     passage: Passage | None = None
     is_long: bool = False
     """Whether it holds several facts."""
+    statements: tuple[str, ...] = ()
+    """Those of its parts that stand alone, in the source's own words."""
     members: tuple[str, ...] = ()
     """What it lists, for multiple choice."""
     term: str = ""
     """The key, if code has chosen it."""
-    gapped: str = ""
-    """A sentence that stands alone, with a blank for the term."""
     aliases: tuple[str, ...] = ()
     kind: Kind = "concept"
     rivals: tuple[str, ...] = ()

@@ -41,14 +41,14 @@ async def check_locally(question: Question, judge: Judge) -> Check:
     return result("blind_solve", doubts, "warned")
 
 
-async def unaccepted_answers(question: Question, judge: Judge) -> list[tuple[int, str]]:
+async def unaccepted_answers(question: Question, judge: Judge, least: float = CLEAR_YES) -> list[tuple[int, str]]:
     """By the blank's place, what a student who had not the source's words might rightly type, and lose the mark."""
     found = []
     for place, blank in enumerate(question.blanks if isinstance(question, FillBlank) else ()):
         stem = _with_one_blank(question, place)
         answer = await replace(judge, notes="").fill(stem)
         is_new = words(answer) and not words(answer) <= words(stem) and not fills(blank, answer)
-        if is_new and (await judge.are_right(stem, [answer]))[0] > CLEAR_YES:
+        if is_new and (await judge.are_right(stem, [answer]))[0] > least:
             found.append((place, answer))
     return found
 

@@ -110,7 +110,7 @@ class Dealer:
         first, sentences = run[0].sentence, [one.sentence for one in run]
         before = self._before.get(first)
         goes_on = (first.place > 0 or first.block.kind == "item") and before and before.passage is first.passage
-        if before and goes_on and len(run) == 1 and not run[0].stands_alone:
+        if before and goes_on and len(run) == 1 and not run[0].statements:
             sentences.insert(0, before)
         self._spread.take(first)
         for one in run:
@@ -120,11 +120,12 @@ class Dealer:
 
     def _with_term(self, starter: Starter, one: Ranked) -> Starter:
         term = one.term
+        starter = starter.model_copy(update={"statements": () if self._is_translated else one.statements})
         if self._is_translated or not term or words(term.text) in self._keys:
             return starter
         self._keys.add(words(term.text))
         named = {"term": plain(term.text), "aliases": tuple(map(plain, term.aliases)), "kind": term.kind}
-        return starter.model_copy(update=named | {"rivals": self._rivals(term), "gapped": one.gapped})
+        return starter.model_copy(update=named | {"rivals": self._rivals(term)})
 
     def _subject(self, passage: Passage) -> str:
         named = (name for name in passage.headings[::-1] if not (is_apparatus(name) or _NAMES_NO_SUBJECT.search(name)))

@@ -13,7 +13,7 @@ from examsmith.authoring.builtin.glossary import KEY_TERM, Glossary, salience
 from examsmith.authoring.builtin.ranking import WORTH_ASKING, worth
 from examsmith.authoring.builtin.reader import Reader, reader_for
 from examsmith.authoring.sentences import Prominence, Sentence, sentences_of
-from examsmith.exam.question import BLANK, BLANK_PATTERN
+from examsmith.exam.question import BLANK_PATTERN
 from examsmith.language import LANGUAGES, Language
 from examsmith.language.markup import IMAGE, plain
 from examsmith.material.document import LOST_FORMULA, Document
@@ -28,9 +28,8 @@ class Ranked:
     worth: float
     term: Term | None
     """The key term that the sentence defines or tells about. With none, the model chooses what to ask."""
-    stands_alone: bool
-    gapped: str
-    """The sentence with a blank for its term, where rules find that this defines it and stands alone."""
+    statements: tuple[str, ...]
+    """The sentence or its clauses, as far as rules find that they stand alone."""
     members: tuple[str, ...]
     """The things that it lists, if they are three or more."""
 
@@ -70,9 +69,10 @@ def rank_sentences(document: Document, rng: random.Random) -> tuple[list[Ranked]
         sound = [item for item, value in worths.items() if isinstance(item, Fact) and value >= WORTH_ASKING]
         told = (item.term for item in sound if item.term and item.kind != "year")
         term = term or next((one for one in told if not glossary.is_everywhere(one)), None)
-        defining = (item for item in sound if item.term is term and item.role in DEFINING and item.has_statement)
-        gapped = next((reader.forms.join(item.before, BLANK, item.after) for item in defining), "")
-        ranked.append(Ranked(sentence, merit, term, bool(facts), gapped, _members(sentence, reader)))
+        statements = dict.fromkeys(
+            item.before + item.key + item.after for item in facts if isinstance(item, Fact) and item.has_statement
+        )
+        ranked.append(Ranked(sentence, merit, term, tuple(statements), _members(sentence, reader)))
     return ranked, glossary
 
 

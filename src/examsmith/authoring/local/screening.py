@@ -14,6 +14,11 @@ _LEANS_ON_THE_TEXT = re.compile(
     r"|this|these|mentioned|discussed|key term)\b|^(?:it|they|he|she|such)\b"
     r"|材料|文中|本文|上述|上面|这[个些种一里]|该[^是]|例子|示例|如图|术语$|^[它他她其]|[][|]"
 )
+_VAGUE = re.compile(
+    r"(?i)\b(?:one of the|an example of|(?:key|crucial|significant|important) (?:role|part|factor|aspect|feature))"
+    r"|之一|主要特征|重要(?:作用|因素|角色)"
+)
+_OPPOSITE = re.compile("(?:non|an|a|un|in|anti)[- ]?|[非无不半反]")
 _ALTERNATIVES = re.compile(r"\[([^][|]+)\|([^][|]+)\]")
 _NEGATION = re.compile(r"(?i)\b(?:not|never)\b|n['’]t\b|[不没未]")
 _RESTATED = 0.55
@@ -29,6 +34,11 @@ def stands_alone(text: str, language: LanguageCode) -> bool:
 
 def is_question(text: str, language: LanguageCode) -> bool:
     return text.endswith(("?", "？")) and len(re.findall("[?？]", text)) == 1 and stands_alone(text, language)
+
+
+def is_vague(stem: str) -> bool:
+    """Whether it asks for one of several, or for what is only said to matter."""
+    return bool(_VAGUE.search(stem))
 
 
 def spells_out(stem: str, key: str) -> bool:
@@ -98,8 +108,11 @@ def _tidied(statement: str) -> str:
 
 
 def _is_variant(first: str, second: str) -> bool:
-    one, other = words(first), words(second)
-    return one <= other or other <= one or fold(first) in fold(second) or fold(second) in fold(first)
+    """Whether one name holds the other, unless it is its opposite, which makes the best distractor of all."""
+    short, long = sorted((fold(first), fold(second)), key=len)
+    if short != long and _OPPOSITE.fullmatch(long.removesuffix(short)):
+        return False
+    return words(first) <= words(second) or words(second) <= words(first) or short in long
 
 
 def _in_style_of(key: str, option: str) -> str:

@@ -24,6 +24,7 @@ from examsmith.language import _
 
 # Its first facts from a text are its best, and later ones repeat them.
 _FACTS_A_TEXT = 3
+_FEWEST_TERMS = 4
 _FROM_THE_TEXT, _COPIED = 0.55, 0.8
 
 
@@ -94,14 +95,17 @@ def _of_facts(facts: Sequence[_Fact], title: str, rng: random.Random) -> Draft |
 async def _facts(one: Try, known: Sequence[_Fact]) -> AsyncIterator[_Fact]:
     """Statements that are surely true, and that are not among those known."""
     written: list[str] = []
-    while len(written) < min(_FACTS_A_TEXT, len(one.starter.sentences) + 1):
+    while len(written) < min(_FACTS_A_TEXT, max(2, len(one.starter.sentences))):
         line = await one.steps.next_fact(one.starter.subject, one.text, written)
         if not line or line in written:
             return
         written.append(line)
         true, false = screening.true_and_false(line, "" if one.is_translated else one.text)
         is_sound = screening.stands_alone(true, one.steps.language) and _is_from(one, true)
+        is_sound = is_sound and len(words(true)) >= _FEWEST_TERMS
         is_copied = share(words(true), words(_nearest(one, true))) >= _COPIED
+        # Once there are enough false ones, a statement in the source's own words needs no second verdict.
+        false = "" if is_copied and sum(bool(fact.false) for fact in known) >= FEWEST_DISTRACTORS else false
         if not (is_sound and (false or is_copied) and screening.is_new(true, [fact.true for fact in known])):
             continue
         if (await one.judge.are_true([true]))[0] < SURELY_RIGHT:

@@ -28,14 +28,17 @@ _DISTRACTORS, _MOST_TESTED = 3, 4
 _LONGEST_TERM, _FEWEST_CLUES = 4, 4
 # An abbreviation or a translation after the term would give it away.
 _GLOSS = re.compile(r"^ ?[(（][^()（）]*[)）]")
+_COUNT = re.compile(r"(?<=^Which )(?:two|three|four|five|six|\d+) ")
 
 
 async def single_choice(one: Try, taken: Sequence[str], rng: random.Random) -> Draft | None:
     """`taken` are other questions' keys."""
     if not (key := await _term(one, taken)):
         return None
-    stem = await _question(one, [key]) or one.starter.gapped
-    if not stem or (await one.judge.are_right(stem, [key]))[0] < SURELY_RIGHT:
+    # The model's Chinese is clumsier than the source's, while its English questions read better than a gap.
+    own = _gapped_source(one, key)
+    stem = own if own and one.steps.language == "zh" else await _question(one, [key]) or own
+    if not stem or not await _leads_to(one, stem, key):
         return None
 
     async def verdict(text: str) -> float:
@@ -54,11 +57,16 @@ async def fill_blank(one: Try, taken: Sequence[str]) -> Draft | None:
     """A sentence that is made from a question pins its term down better than one that is written outright."""
     if not (key := await _term(one, taken)) or not (asked := await _question(one, [key])):
         return None
-    stem = await _gapped(one, key, asked) or f"{asked} {BLANK}"
+    if not (stem := await _gapped(one, key, asked)) or not await _leads_to(one, stem, key):
+        return None
     spellings = reader_for(one.steps.language).forms.spellings
-    accept = [form for name in (key, *one.starter.aliases) for form in spellings(name, one.starter.kind)]
+    # Where the stem already says part of the term, the rest is a full answer.
+    rest = " ".join(word for word in key.split() if not screening.spells_out(stem, word))
+    accept = [
+        form for name in filter(None, (key, *one.starter.aliases, rest)) for form in spellings(name, one.starter.kind)
+    ]
     question = FillBlank(stem=stem, blanks=[Blank(accept=list(dict.fromkeys(accept)))], difficulty="easy")
-    return one.draft(question) if (await one.judge.are_right(stem, [key]))[0] >= SURELY_RIGHT else None
+    return one.draft(question)
 
 
 async def members(one: Try, rng: random.Random) -> Draft | None:
@@ -66,6 +74,7 @@ async def members(one: Try, rng: random.Random) -> Draft | None:
     listed = one.starter.members
     if not (asked := await _question(one, listed)):
         return None
+    asked = _COUNT.sub("", asked)  # Not every member will be shown.
     stem = _("{question} Select all that apply.", question=asked)
     keys = rng.sample(listed, rng.randint(FEWEST_KEYS, MOST_KEYS))
     if min(await one.judge.are_among(stem, keys)) < SURELY_RIGHT:
@@ -102,18 +111,35 @@ async def _question(one: Try, keys: Sequence[str]) -> str:
     """Empty if the model's will not do."""
     stem = await one.steps.question_for(one.starter.subject, one.text, keys, is_person=one.starter.kind == "person")
     has_clues = len(keys) > 1 or len(words(stem)) > _FEWEST_CLUES
-    return stem if has_clues and screening.is_question(stem, one.steps.language) and not _tells(one, stem, keys) else ""
+    is_sound = has_clues and screening.is_question(stem, one.steps.language) and not screening.is_vague(stem)
+    return stem if is_sound and not _tells(one, stem, keys) else ""
 
 
 async def _gapped(one: Try, key: str, question: str) -> str:
     """The question as a sentence with a blank for the key. Empty if the model's will not do."""
-    language = one.steps.language
     sentence = await one.steps.sentence_for(one.starter.subject, one.text, key, question)
+    return _with_blank(one, sentence, key) if screening.restates(sentence, question) else ""
+
+
+def _gapped_source(one: Try, key: str) -> str:
+    return next(filter(None, (_with_blank(one, statement, key) for statement in one.starter.statements)), "")
+
+
+def _with_blank(one: Try, sentence: str, key: str) -> str:
+    language = one.steps.language
     parts = re.split(rf"(?<![A-Za-z])[“\"]?{re.escape(key)}[”\"]?(?![A-Za-z])", sentence, flags=re.IGNORECASE)
-    if len(parts) != 2 or not screening.stands_alone(sentence, language) or not screening.restates(sentence, question):
+    if len(parts) != 2 or not screening.stands_alone(sentence, language):
         return ""
-    before, after = parts[0], _GLOSS.sub("", parts[1])
-    return "" if _tells(one, f"{before} {after}", [key]) else reader_for(language).forms.join(before, BLANK, after)
+    stem = reader_for(language).forms.join(parts[0], BLANK, _GLOSS.sub("", parts[1]))
+    return stem if len(words(stem)) >= _FEWEST_CLUES and not _tells(one, stem, [key]) else ""
+
+
+async def _leads_to(one: Try, stem: str, key: str) -> bool:
+    """The model says Yes to the key of a muddled question too, so it must also arrive there by itself."""
+    answer = words(await one.judge.fill(stem if BLANK in stem else f"{stem} {BLANK}"))
+    names = [words(name) for name in (key, *one.starter.aliases)]
+    is_found = bool(answer) and any(answer <= name or name <= answer for name in names)
+    return is_found and (await one.judge.are_right(stem, [key]))[0] >= SURELY_RIGHT
 
 
 async def _distractors(

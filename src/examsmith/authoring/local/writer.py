@@ -24,6 +24,7 @@ from examsmith.language import _
 from examsmith.llm.chat import Chat
 
 _NOTES_AT_ONCE, _NOTES_A_PARAGRAPH = 16, 6
+_MAY_BE_RIGHT = 0.6
 _WORDS_BESIDE_A_DRAFT = 30
 
 
@@ -122,18 +123,20 @@ async def _tested(draft: Draft, brief: Brief) -> Question:
     if not draft.judge:
         return question.with_checks(Check(name="blind_solve", status="passed"))
     if isinstance(question, FillBlank):
-        question = await _accepting_more(question, draft.judge)
-        question = await check_question(question, draft.passages, brief.language, checker=None)
+        if not (widened := await _accepting_more(question, draft.judge)):
+            return question.with_checks(Check(name="blind_solve", status="failed", detail=_("The blank is too open.")))
+        question = await check_question(widened, draft.passages, brief.language, checker=None)
     return question.with_checks(await check_locally(question, draft.judge))
 
 
-async def _accepting_more(question: FillBlank, judge: Judge) -> FillBlank:
-    """A right answer that holds the key is a fuller name for it. Any other shows that the blank is too open."""
+async def _accepting_more(question: FillBlank, judge: Judge) -> FillBlank | None:
+    """An answer that only adds the stem's words to the key is accepted. None if another may be right."""
     blanks = list(question.blanks)
-    for place, answer in await unaccepted_answers(question, judge):
+    for place, answer in await unaccepted_answers(question, judge, least=_MAY_BE_RIGHT):
         accepted, given = blanks[place].accept, words(answer)
-        if any(words(text) <= given <= words(text) | words(question.stem) for text in accepted):
-            blanks[place] = blanks[place].model_copy(update={"accept": [*accepted, answer]})
+        if not any(words(text) <= given <= words(text) | words(question.stem) for text in accepted):
+            return None
+        blanks[place] = blanks[place].model_copy(update={"accept": [*accepted, answer]})
     return question.model_copy(update={"blanks": blanks})
 
 
