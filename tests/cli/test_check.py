@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.command import examsmith
 from tests.support.generating import generate, saved, scripted_model, statuses
+from tests.support.local_model import yes
 from tests.support.provider import Reply, together
 from tests.support.writer import SoundModel, tagged
 
@@ -37,8 +38,10 @@ def test_a_sound_quiz_passes_and_the_summary_says_what_was_not_checked():
     assert (result.status, result.stderr) == (0, "")
     assert result.stdout.splitlines() == [
         "Checked 3 questions: 0 failed, 0 with warnings, 3 with no finding.",
+        "No model has tested the keys of 3 questions.",
         "Not checked: whether the material supports the keys. Give it with --source.",
-        "Not checked: whether the keys are right. Name a model with --model to have them solved blind.",
+        "Not checked: whether the keys are right. Run `examsmith download` for a free local model that tests them, "
+        "or name a model with --model.",
     ]
 
 
@@ -126,9 +129,18 @@ def test_the_model_solves_from_the_passage_and_catches_a_wrong_key():
         result = check(SOUND.replace("Answer: B", "Answer: C"), "--source", saved(), "--model", "openai:scripted")
     assert result.status == 3
     assert 'found the distractor "basalt" right' in result.stdout
-    assert "2 agreed, 1 disagreed, 0 not solved" in result.stdout
+    assert "2 agreed, 0 in doubt, 1 disagreed, 0 not solved" in result.stdout
     [request] = [request for request in server.requests if "Which rock" in request.prompt]
     assert "Basalt forms when runny lava" in request.prompt
+
+
+def test_the_summary_counts_a_local_models_doubts_and_names_what_it_cannot_test(local_model):
+    local_model(yes(0.01))
+    quiz = "The capital of Peru is Quito.{T}\n\nWhat is 12 times 12?{#144}\n"
+    result = examsmith("check", saved(quiz, "quiz.gift"))
+    assert "0 agreed, 1 in doubt, 0 disagreed, 1 not solved" in result.stdout
+    assert "blind_solve (not checked): A local model cannot test a calculation." in result.stdout
+    assert "No model has tested the key of 1 question." in result.stdout
 
 
 @pytest.mark.parametrize("limit", [2, 3])

@@ -53,6 +53,7 @@ class SoundModel:
 
     def __call__(self, request):
         reply = {"plan": self._plan, "write": self._write, "solve": self._solve, "compare": self._compare}
+        reply["second_look"] = lambda _request: {"quote_bears": True, "explanation_agrees": True}
         return reply[task_of(request)](request)
 
     def learn(self, exam):
@@ -111,8 +112,10 @@ class SoundModel:
 
 
 def task_of(request):
-    """Which of the prompts this is: plan, write, solve or compare."""
+    """Which of the prompts this is: plan, write, solve, compare or second_look."""
     tasks = {"topics": "plan", "material": "plan", "point": "write", "key": "compare", "question": "solve"}
+    if tagged(request, "keyed"):
+        return "second_look"
     return next(task for tag, task in tasks.items() if tagged(request, tag))
 
 

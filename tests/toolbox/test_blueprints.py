@@ -3,7 +3,8 @@ import pytest
 from examsmith.service.exams import find_exam, list_exams
 from examsmith.service.workspace import open_workspace
 from tests.support.generating import ALL_TYPES, scripted_model
-from tests.support.writer import SoundModel
+from tests.support.local_model import yes
+from tests.support.writer import SoundModel, task_of
 from tests.toolbox.calls import Tools, question_for
 
 DEW = "Dew settles on grass during clear and windless nights."
@@ -213,6 +214,33 @@ def test_a_model_in_the_settings_solves_the_questions_blind(tools):
     with scripted_model(solver):
         assert plan.submit(sound, miskeyed)["accepted"] == [1]
     assert plan.finish()["not_checked"] == []
+
+
+def test_a_hosted_checker_warns_of_a_quote_and_an_explanation_that_do_not_fit(tools):
+    plan, solver = Plan(tools, "single_choice:1"), SoundModel()
+    solver.remember(question := question_for(plan.slots[0]))
+    doubts = {"quote_bears": False, "explanation_agrees": False}
+    with scripted_model(lambda request: doubts if task_of(request) == "second_look" else solver(request)):
+        result = plan.submit(question)
+    assert result["accepted"] == [1]
+    assert "The quote does not seem to bear" in result["warnings"][0]["warning"]
+    assert "The explanation seems to argue" in result["warnings"][0]["warning"]
+
+
+def test_a_local_model_on_disk_tests_a_submission_with_the_passages_around_it(tools, local_model):
+    model = local_model(lambda prompt: yes(0.01 if "Proposed answer: Thunder" in prompt else 0.99))
+    plan = Plan(tools, "fill_blank:1")
+    question = blank(1, "____ forms when runny lava cools quickly at the surface.", "Thunder")
+    [rejected] = plan.submit(question)["rejected"]
+    assert 'found the key "Thunder" wrong' in rejected["reason"]
+    notes = model.prompts[0].partition("Question:")[0]
+    assert (DEW in notes, "Basalt forms when runny lava" in notes) == (True, True)
+
+
+def test_check_uses_a_local_model_on_disk(tools, local_model):
+    local_model(lambda prompt: yes(0.99 if "Proposed answer: Chalk" in prompt else 0.01))
+    result = tools("check", quiz="quiz.gift", sources=["earth.md"])
+    assert (result["passed"], result["findings"][0]["check"]) == (False, "blind_solve")
 
 
 def test_a_solver_that_gives_no_answer_leaves_the_question_standing_and_labelled(tools):

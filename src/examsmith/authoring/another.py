@@ -9,10 +9,12 @@ from examsmith.authoring.blueprint import Focus, Slot
 from examsmith.authoring.brief import Brief
 from examsmith.authoring.builtin.writer import BuiltinWriter
 from examsmith.authoring.checks.duplicate import ask_the_same
+from examsmith.authoring.checks.wording import key_words, passage_and_ask, share, stem_words, words
 from examsmith.authoring.focusing import FactPicker, with_other_points
 from examsmith.authoring.local.planner import plan_locally, share_out
 from examsmith.authoring.local.writer import why_not
 from examsmith.authoring.neighbours import Neighbours
+from examsmith.authoring.planning import plan
 from examsmith.authoring.workshop import Workshop
 from examsmith.authoring.writing import write_slot
 from examsmith.errors import InputError, ModelError
@@ -20,11 +22,14 @@ from examsmith.exam import Question
 from examsmith.exam.question import Choice, Difficulty, QuestionType
 from examsmith.exam.shuffling import shuffle_options
 from examsmith.language import _, speaking
+from examsmith.language.markup import plain
 from examsmith.material.document import Document, Passage
 
 # Where any type will do. The built-in writer finds a blank most easily, so that comes after the choices.
 _ANY_TYPE: tuple[QuestionType, ...] = ("single_choice", "multiple_choice", "fill_blank", "true_false", "short_answer")
 _MOST_FACTS = 2
+_NOTES, _MOST_NOTES_TRIED = 6, 4
+_LONGEST_TOPIC = 200
 
 Fallback = tuple[QuestionType | None, Sequence[Passage]]
 
@@ -52,7 +57,29 @@ async def write_another(wish: Wish, brief: Brief, document: Document, workshop: 
         slots = _for_model(wish, brief, document)
     else:
         slots = _drafted(wish, brief, document, workshop)
-    reason = _("This part of the material has no further fact to ask.")
+    return await _first_sound(slots, wish, brief, workshop, _("This part of the material has no further fact to ask."))
+
+
+async def write_on_topic(wish: Wish, like: Question, brief: Brief, workshop: Workshop) -> Question:
+    """With no material, by a local model: it notes facts on the question's topic, and the least asked are tried."""
+    if like.type == "numeric":
+        raise InputError(why_not(Slot(number=wish.number, type=like.type, difficulty=wish.difficulty)))
+    asked = [*wish.turned_down, *wish.beside]
+    # An imported question has no topic, and its stem is all that tells its subject.
+    topic = like.topic or " ".join(plain(passage_and_ask(like.stem)[1]).split())[:_LONGEST_TOPIC]
+    blueprint = await plan(brief.model_copy(update={"counts": {like.type: _NOTES}, "topics": (topic,)}), None, workshop)
+
+    def overlap(slot: Slot) -> float:
+        return max((share(words(slot.focus.fact), stem_words(one) | key_words(one)) for one in asked), default=0)
+
+    labels = {"number": wish.number, "difficulty": wish.difficulty}
+    slots = [slot.model_copy(update=labels) for slot in sorted(blueprint.slots, key=overlap)[:_MOST_NOTES_TRIED]]
+    question = await _first_sound(slots, wish, brief, workshop, _("The model found nothing further on this topic."))
+    return question.model_copy(update={"topic": like.topic})
+
+
+async def _first_sound(slots: Sequence[Slot], wish: Wish, brief: Brief, workshop: Workshop, reason: str) -> Question:
+    """`reason` is what to say if there is no slot."""
     for slot in slots:
         with speaking(brief.language):
             outcome = await write_slot(slot, brief, workshop)

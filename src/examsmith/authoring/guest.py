@@ -8,18 +8,20 @@ from examsmith import tracing
 from examsmith.authoring import prompts
 from examsmith.authoring.blueprint import Blueprint, Outcome, Slot
 from examsmith.authoring.brief import Brief
+from examsmith.authoring.checks import check_question, failures
 from examsmith.authoring.checks.duplicate import ask_the_same
 from examsmith.authoring.checks.leak import gives_away
+from examsmith.authoring.checks.review import solve_anyones
 from examsmith.authoring.checks.support import SourceFinder
 from examsmith.authoring.replies import SCHEMAS, AnyWritten, Written, missing_quotes
 from examsmith.authoring.sentences import topic_of
-from examsmith.authoring.writing import check_draft, labelled
-from examsmith.errors import ModelError
+from examsmith.authoring.writing import labelled
 from examsmith.exam import Check, Question
 from examsmith.exam.question import QUESTION_TYPES
 from examsmith.language import _
 from examsmith.llm.chat import Chat
 from examsmith.llm.json_reply import UnreadableReplyError, read_reply
+from examsmith.material.document import Passage
 
 GUEST = "assistant"
 
@@ -46,21 +48,28 @@ async def check_submission(
     context = tuple(passage for passage in cited if passage not in slot.focus.passages)
     if cited and slot.focus.passage not in cited and not slot.focus.topic:
         question = question.model_copy(update={"topic": topic_of(cited[0])})
-    drafted = slot.model_copy(update={"draft": question, "context": context})
-    labels = []
-    try:
-        outcome = await check_draft(drafted, brief, checker)
-    except ModelError as error:
-        # The guest cannot mend our model, so the question stands, labelled as unsolved.
-        outcome = await check_draft(drafted, brief, None)
-        labels.append(Check(name="blind_solve", status="skipped", detail=str(error)))
-    if not outcome.question:
-        return Outcome(slot=slot, reason=outcome.reason)
+    question = await _checked(question, [*slot.focus.passages, *context], brief, finder, checker)
+    if reason := failures(question):
+        return Outcome(slot=slot, reason=reason)
     # Only a warning, since an assistant may have been set up to give one quote a question.
     if unquoted := missing_quotes(written.unquoted_keys()):
-        earlier = [one.detail for one in outcome.question.checks if (one.name, one.status) == ("evidence", "warned")]
-        labels.append(Check(name="evidence", status="warned", detail=" ".join([*earlier, unquoted])))
-    return Outcome(slot=slot, question=outcome.question.with_checks(*labels))
+        earlier = [one.detail for one in question.checks if (one.name, one.status) == ("evidence", "warned")]
+        question = question.with_checks(Check(name="evidence", status="warned", detail=" ".join([*earlier, unquoted])))
+    return Outcome(slot=slot, question=question)
+
+
+async def _checked(
+    question: Question, passages: Sequence[Passage], brief: Brief, finder: SourceFinder, checker: Chat | None
+) -> Question:
+    """The guest cannot mend our model, so if that gives no reply the question stands, labelled as unsolved."""
+    with tracing.tool("check") as call:
+        question = await check_question(question, passages, brief.language, checker=None)
+        if checker and not failures(question):
+            read = finder.around(question) if checker.is_local else passages
+            question = question.with_checks(await solve_anyones(question, read, checker))
+        if reason := failures(question):
+            call.fail(reason, next(check.name for check in question.checks if check.status == "failed"))
+        return question
 
 
 def repetition(question: Question, others: Mapping[int, Question]) -> str:

@@ -86,11 +86,12 @@ def check(
 
 
 def _report(result: "Checked", *, has_source: bool, left_out: int) -> Iterator[str]:
+    from examsmith.authoring.checks.review import is_untested
     from examsmith.language import _, ngettext
 
     questions = result.exam.questions
     for number, question in enumerate(questions, 1):
-        if lines := list(_findings(question, has_source=has_source)):
+        if lines := list(_findings(question, has_source=has_source, has_model=bool(result.model))):
             yield from (_("Question {number}: {stem}", number=number, stem=_shortened(question.stem)), *lines, "")
     for finding in result.lopsided:
         yield _("Spread of keys: {finding}", finding=finding)
@@ -104,6 +105,12 @@ def _report(result: "Checked", *, has_source: bool, left_out: int) -> Iterator[s
         warned=warned,
         clean=len(questions) - result.failed - warned,
     )
+    if untested := sum(map(is_untested, questions)):
+        yield ngettext(
+            "No model has tested the key of {count} question.",
+            "No model has tested the keys of {count} questions.",
+            untested,
+        )
     if left_out:
         yield _(
             "Not checked: what could not be read ({number}). The numbers here count only the rest.", number=left_out
@@ -111,8 +118,8 @@ def _report(result: "Checked", *, has_source: bool, left_out: int) -> Iterator[s
     yield from _coverage(result, has_source=has_source)
 
 
-def _findings(question: "Question", *, has_source: bool) -> Iterator[str]:
-    from examsmith.authoring.checks.review import is_model_error
+def _findings(question: "Question", *, has_source: bool, has_model: bool) -> Iterator[str]:
+    from examsmith.authoring.checks.review import key_check
     from examsmith.language import _, marked
     from examsmith.language.markup import plain
 
@@ -121,8 +128,10 @@ def _findings(question: "Question", *, has_source: bool) -> Iterator[str]:
         "warned": marked("{check} (warning): {detail}"),
         "skipped": marked("{check} (not checked): {detail}"),
     }
+    is_sound = not any((check.name, check.status) == ("form", "failed") for check in question.checks)
     for check in question.checks:
-        if check.status in ("failed", "warned") or is_model_error(check):
+        is_left_untested = has_model and is_sound and check is key_check(question) and check.status == "skipped"
+        if check.status in ("failed", "warned") or is_left_untested:
             yield "  " + _(lines[check.status], check=check.name, detail=" ".join(check.detail.split()))
         elif check.name == "evidence" and has_source:
             for item in question.evidence:
@@ -150,9 +159,9 @@ def _coverage(result: "Checked", *, has_source: bool) -> Iterator[str]:
         yield _("Not checked: whether the material supports the keys. Give it with --source.")
     if result.model:
         yield _(
-            "Solved blind by {model}: {passed} agreed, {failed} disagreed, {skipped} not solved.",
+            "Solved blind by {model}: {passed} agreed, {warned} in doubt, {failed} disagreed, {skipped} not solved.",
             model=result.model,
-            **{status: counts["blind_solve", status] for status in ("passed", "failed", "skipped")},
+            **{status: counts["blind_solve", status] for status in ("passed", "warned", "failed", "skipped")},
         )
         yield _(
             "Model calls: {calls}. Retries: {retries}. Tokens: {read} in, {written} out.",
@@ -162,7 +171,10 @@ def _coverage(result: "Checked", *, has_source: bool) -> Iterator[str]:
             written=result.output_tokens,
         )
     else:
-        yield _("Not checked: whether the keys are right. Name a model with --model to have them solved blind.")
+        yield _(
+            "Not checked: whether the keys are right. Run `examsmith download` for a free local model that tests them, "
+            "or name a model with --model."
+        )
     not_run = [name for name, ran in (("evidence", has_source), ("blind_solve", result.model)) if not ran]
     if any(counts[name, "passed"] for name in not_run):
         yield _("For questions that have not changed, the file's earlier results of those checks stand.")

@@ -13,6 +13,7 @@ from typing import Any
 from examsmith import tracing
 from examsmith.authoring.assembly import assemble, drop_duplicates, refills
 from examsmith.authoring.blueprint import Blueprint, Outcome, Slot
+from examsmith.authoring.checks.review import is_untested
 from examsmith.authoring.checks.support import SourceFinder
 from examsmith.authoring.guest import GUEST, check_submission, repetition, warnings_on
 from examsmith.authoring.own_points import OwnPoint, counts_for, level_fault, own_ideas
@@ -210,8 +211,16 @@ def _keep(workspace: Workspace, draft: Draft, outcome: Outcome) -> None:
 
 
 def _provenance(questions: Sequence[Question]) -> str:
-    if all(check.status != "skipped" for item in questions for check in item.checks if check.name == "blind_solve"):
+    untested = sum(map(is_untested, questions))
+    if not untested:
         return _("Your assistant wrote these questions. Examsmith found their quotes, and a model solved them blind.")
+    if untested < len(questions):
+        return _(
+            "Your assistant wrote these questions. Examsmith found their quotes, and a model solved {solved} of "
+            "{total} blind, so read the keys of the others.",
+            solved=len(questions) - untested,
+            total=len(questions),
+        )
     return _(
         "Your assistant wrote these questions. Examsmith found their quotes in the material, "
         "but no second model confirmed the keys, so read them."

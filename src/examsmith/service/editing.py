@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from examsmith.authoring.checks.review import review_question
+from examsmith.authoring.checks.review import review_question, to_test_again
 from examsmith.errors import ConflictError, InputError, NotFoundError
 from examsmith.exam import Exam
 from examsmith.exam.question import QuestionType
@@ -66,12 +66,15 @@ async def save_question(
         shown, markdown = _picture(picture, picture_words, review.exam)
         assets[shown.hash] = shown.url
         draft = draft.model_copy(update={"pictures": [*draft.pictures, markdown]})
-    typed = question_of(draft, question_id, question_in(review.exam, question_id))
+    old = question_in(review.exam, question_id)
+    typed = question_of(draft, question_id, old)
     if any(missing_pictures(markdown, review.exam.assets | assets) for markdown in draft.pictures):
         raise InputError(_("This picture is no longer in the exam. Untick it, or add it again."), field="pictures")
     finder = open_finder(review.document, [typed], workspace)[0] if review.document else None
     with speaking(review.exam.language):
         question = await review_question(typed, finder, checker=None)
+        if old and as_typed(old.explanation) != question.explanation:
+            question = to_test_again(question, _("The question was edited after this check."))
 
     def make(exam: Exam) -> Change:
         now = question_in(exam, question_id)

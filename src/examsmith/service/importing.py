@@ -9,7 +9,7 @@ from pathlib import PurePath
 
 from examsmith.authoring.brief import MAX_QUESTIONS
 from examsmith.authoring.checks import check_together
-from examsmith.authoring.checks.review import review_question
+from examsmith.authoring.checks.review import is_untested, review_question, to_test_again
 from examsmith.authoring.checks.support import SourceFinder
 from examsmith.errors import ConflictError, InputError
 from examsmith.exam import Exam, Question
@@ -23,7 +23,7 @@ from examsmith.service.checking import open_finder
 from examsmith.service.editing import MOST_POINTS, change_exam
 from examsmith.service.exams import LONGEST_TITLE, StoredExam, as_typed, find_exam, new_exam_id
 from examsmith.service.material import joined, read_received
-from examsmith.service.reviewing import open_review, version_of
+from examsmith.service.reviewing import Review, open_review, version_of
 from examsmith.service.workspace import Workspace
 from examsmith.store.exams import Change, add_exam
 
@@ -70,10 +70,15 @@ def _add_material(workspace: Workspace, exam_id: str, files: Sequence[SourceFile
         raise InputError(_("Choose the file that holds the material."), field="files")
     added = read_received(files)
     document = joined(review.document, added) if review.document else added
-    finder, warnings = open_finder(document, review.exam.questions, workspace)
+    before = review.exam.questions
+    finder, warnings = open_finder(document, before, workspace)
     with speaking(review.exam.language):
-        reviewed = asyncio.run(_reviewed(review.exam.questions, finder))
-    checked = {(it.id, version_of(it)): new for it, new in zip(review.exam.questions, reviewed, strict=True)}
+        reason = _("Material was added after this check.")
+        reviewed = [
+            new if is_untested(new) or _was_tested_on_its_passage(review, old, new) else to_test_again(new, reason)
+            for old, new in zip(before, asyncio.run(_reviewed(before, finder)), strict=True)
+        ]
+    checked = {(it.id, version_of(it)): new for it, new in zip(before, reviewed, strict=True)}
 
     def make(exam: Exam) -> Change:
         if find_exam(workspace, exam_id).document_id != review.stored.document_id:
@@ -88,6 +93,12 @@ def _add_material(workspace: Workspace, exam_id: str, files: Sequence[SourceFile
         return Change(with_questions(exam, questions), document=document)
 
     change_exam(workspace, exam_id, make)
+
+
+def _was_tested_on_its_passage(review: Review, old: Question, new: Question) -> bool:
+    """Whether the earlier material already held all that now stands behind it."""
+    backing = review.backing(old)
+    return bool(backing.excerpts) and not backing.unplaced and old.fingerprint() == new.fingerprint()
 
 
 async def _reviewed(questions: Sequence[Question], finder: SourceFinder | None) -> list[Question]:

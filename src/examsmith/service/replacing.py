@@ -1,4 +1,4 @@
-"""Work on one question that takes a writer or a solver. It computes as well as waits: run it through `off_loop`."""
+"""Work on one question that takes a writer. It computes as well as waits: run it through `off_loop`."""
 
 import random
 import secrets
@@ -6,17 +6,16 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 
-from examsmith import tracing
-from examsmith.authoring.another import Fallback, Wish, write_another
+from examsmith.authoring.another import Fallback, Wish, write_another, write_on_topic
 from examsmith.authoring.brief import Brief
-from examsmith.authoring.checks.review import is_model_error, review_question
 from examsmith.authoring.rewriting import Revision, rewrite
 from examsmith.authoring.workshop import Workshop
-from examsmith.errors import ConflictError, InputError, ModelError, ModelSetupError
+from examsmith.errors import ConflictError, InputError, ModelSetupError
 from examsmith.exam import Exam, Question
 from examsmith.exam.question import TYPE_NAMES, Choice, QuestionType
 from examsmith.exam.shuffling import shuffle_options
-from examsmith.language import _, speaking
+from examsmith.language import _
+from examsmith.llm.providers import is_local
 from examsmith.material.document import Passage
 from examsmith.service.arranging import (
     check_room,
@@ -28,15 +27,13 @@ from examsmith.service.arranging import (
     with_new_after_its_type,
     with_replaced,
 )
-from examsmith.service.checking import open_checker, open_finder
 from examsmith.service.configuration import has_model
 from examsmith.service.editing import change_exam
 from examsmith.service.exams import as_typed
 from examsmith.service.recording import traced
 from examsmith.service.reviewing import Review, open_review, version_of
-from examsmith.service.stages import models_of, open_workshop
+from examsmith.service.stages import open_workshop
 from examsmith.service.workspace import Workspace
-from examsmith.settings import BUILTIN
 from examsmith.store.exams import Change, Removed
 
 _NEARBY_SECTIONS = 4
@@ -51,8 +48,11 @@ class Replaced:
     """How the new question differs from what was asked for."""
 
 
-def has_solver(workspace: Workspace) -> bool:
-    return models_of(workspace.settings)[1] != BUILTIN
+def why_not_rewrite(workspace: Workspace) -> str:
+    """Why the writer cannot follow an instruction, or nothing if it can."""
+    if is_local(workspace.settings.model):
+        return _("Rewriting with an instruction needs a larger model than a local one. Edit it, or ask for another.")
+    return "" if has_model(workspace) else _("Rewriting a question needs a model.")
 
 
 async def add_from_section(
@@ -92,6 +92,9 @@ async def replace_question(workspace: Workspace, exam_id: str, question_id: str)
             level, unwanted = old.difficulty or "medium", [old, *turned_down(review)]
             wish = Wish(number, old.type, level, own, others, unwanted, fallbacks)
             new = await write_another(wish, brief, review.document, workshop)
+        elif workshop.is_local:
+            wish = Wish(number, old.type, old.difficulty or "medium", (), others, [old, *turned_down(review)])
+            new = await write_on_topic(wish, old, brief, workshop)
         else:
             assert workshop.writer is not None
             revision = Revision(number, old, "", [], [*turned_down(review), *others])
@@ -105,8 +108,8 @@ async def rewrite_question(workspace: Workspace, exam_id: str, question_id: str,
     """The question keeps its id, and so does each option whose words stay."""
     review = open_review(workspace, exam_id)
     old = find_question(review.exam, question_id)
-    if not has_model(workspace):
-        raise ModelSetupError(_("Rewriting a question needs a model."))
+    if reason := why_not_rewrite(workspace):
+        raise ModelSetupError(reason)
     if not as_typed(instruction):
         raise InputError(_("Say what should change."), field="instruction")
     number, others = _number_and_others(review, old)
@@ -116,33 +119,6 @@ async def rewrite_question(workspace: Workspace, exam_id: str, question_id: str,
         assert workshop.writer is not None
         new = await rewrite(revision, brief_for(review), workshop.writer, workshop.checker)
     return _put_in_place(workspace, review.exam, old, _with_ids_of(old, new))
-
-
-async def solve_question(workspace: Workspace, exam_id: str, question_id: str) -> None:
-    """Check it again, with the model that solves blind. The result is dropped if the question changes meanwhile."""
-    review = open_review(workspace, exam_id)
-    old = find_question(review.exam, question_id)
-    if not has_solver(workspace):
-        raise ModelSetupError(_("Solving a question blind needs a model."))
-    finder = open_finder(review.document, [old], workspace)[0] if review.document else None
-    async with open_checker(workspace) as checker:
-        with (
-            traced(workspace, "check"),
-            tracing.step(f"question_{review.exam.questions.index(old) + 1}"),
-            tracing.tool("check") as call,
-            speaking(review.exam.language),
-        ):
-            solved = await review_question(old, finder, checker)
-            if error := next(filter(is_model_error, solved.checks), None):
-                raise ModelError(error.detail)
-            if failed := next((check for check in solved.checks if check.status == "failed"), None):
-                call.fail(failed.detail, failed.name)
-
-    def make(exam: Exam) -> Change:
-        now = question_in(exam, question_id)
-        return Change(with_replaced(exam, now, solved) if now and version_of(now) == version_of(old) else exam)
-
-    change_exam(workspace, exam_id, make)
 
 
 @asynccontextmanager

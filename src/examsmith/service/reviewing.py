@@ -12,10 +12,9 @@ from examsmith.authoring.checks.support import given_quotes
 from examsmith.authoring.coverage import Section, coverage
 from examsmith.exam import Evidence, Exam, Question
 from examsmith.exam.identity import digest
-from examsmith.exam.question import Choice
 from examsmith.formats.rendering.highlighting import highlighted
 from examsmith.language.folding import display_width
-from examsmith.language.markup import IMAGE, plain
+from examsmith.language.markup import plain
 from examsmith.material.document import Document, Passage
 from examsmith.service.exams import StoredExam, find_exam
 from examsmith.service.workspace import Workspace
@@ -120,14 +119,6 @@ def version_of(question: Question) -> str:
     """Changes with all that a person or a model writes, but not with the points or the checks' results."""
     written = question.model_dump(mode="json", exclude={"points", "evidence", "checks", "checked"})
     return digest(written, [item.quote for item in given_quotes(question)], length=12)
-
-
-def awaits_solver(question: Question) -> bool:
-    """Whether no model has solved it, though one could: it is well formed, and has no picture."""
-    statuses = {check.name: check.status for check in question.checks}
-    shown = [question.stem, *(option.text for option in (question.options if isinstance(question, Choice) else ()))]
-    is_solvable = statuses.get("form") != "failed" and not any(map(IMAGE.search, shown))
-    return is_solvable and statuses.get("blind_solve", "skipped") == "skipped"
 
 
 @lru_cache(maxsize=4)

@@ -1,6 +1,7 @@
 """A stored exam, and its review page as a teacher's browser uses it."""
 
 import asyncio
+import re
 from io import BytesIO
 
 from lxml import html
@@ -13,6 +14,7 @@ from examsmith.service.importing import import_quiz
 from examsmith.store.exams import StoredExam, add_exam
 from tests.support.exams import choice, exam_of, fill
 from tests.support.generating import ENGLISH
+from tests.support.local_model import yes
 from tests.support.web import PAGE
 
 BASALT = "Basalt forms when runny lava cools quickly at the surface."
@@ -31,6 +33,15 @@ def earth_quiz():
         fill(["Dew"], stem="____ settles on grass during windless nights.", id="dew", points=2, **quoting(DEW)),
         title="The Earth",
     )
+
+
+def knows_the_earth(prompt):
+    """A script for a local model, which agrees with the keys of `earth_quiz` and with no others."""
+    if letter := re.search(r"^([A-Z])\. Basalt$", prompt, re.MULTILINE):
+        return {letter[1]: 1}
+    if prompt.rstrip().endswith("Blank:"):
+        return "Dew"
+    return yes(0.99 if re.search("Proposed answer: (Basalt|Dew)|Are the notes about", prompt) else 0.01)
 
 
 def picture_file(size=(40, 20), kind="PNG", **options):

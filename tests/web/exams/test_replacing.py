@@ -3,6 +3,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from examsmith.authoring.blueprint import Outcome
 from examsmith.service.reviewing import open_review
 from examsmith.settings import load_settings
 from examsmith.store.tables.workspace import spans
@@ -132,6 +133,30 @@ def test_with_no_material_a_model_asks_another_point_of_the_topic(site):
     assert "only repeated" in tagged(server.requests[1], "reason")
 
 
+def test_a_local_model_is_not_asked_to_rewrite(site, earth, local_model):
+    local = local_model("unused")
+    site.workspace.given = load_settings()
+    assert "Needs a larger model" in words_of(earth.page().xpath("//button[@data-act='rewrite']")[0])
+    refusal = earth.post("/questions/rock/rewrite", instruction="Harder.")
+    assert (refusal.status_code, "needs a larger model" in refusal.text, local.requests) == (424, True, [])
+
+
+def test_with_no_material_the_local_writer_gets_a_fact_that_is_not_yet_asked(site, local_model, monkeypatch):
+    old = choice("*Lima", "Quito", stem="What is the capital of Peru?", id="q")
+    new = exam_of(choice("*Andes", "Alps", stem="Which mountains run down South America?")).questions[0]
+    tab, slots = Tab(site, stored(site.workspace, exam_of(old))), []
+    local = local_model(" The capital city of Peru is Lima.\n2. The Andes mountains run down western South America.")
+
+    async def write(slot, *_arguments):
+        slots.append(slot)
+        return Outcome(slot=slot, question=new)
+
+    monkeypatch.setattr("examsmith.authoring.writing.write_locally", write)
+    assert tab.post("/questions/q/another").status_code == 200
+    assert [(slot.type, "Andes" in slot.focus.fact) for slot in slots] == [("single_choice", True)]
+    assert (old["stem"] in local.prompts[0], tab.exam.questions[0].stem) == (True, new.stem)
+
+
 def test_a_rewrite_follows_the_instruction_keeps_the_ids_and_is_checked(site, earth):
     old = earth.question("rock")
     with model(site, HARDER) as server:
@@ -235,21 +260,10 @@ def test_undoing_a_rewrite_that_was_edited_since_keeps_both(site, earth):
     assert (earth.question(back).stem, earth.question("rock").explanation) == (old.stem, "Mine.")
 
 
-def test_saving_asks_no_model_and_the_solver_then_disputes_a_wrong_key(site, earth):
-    with model(site) as server:
-        server.sound.learn(earth.exam.model_dump())
-        earth.post("/questions/rock/solve")
-        earth.editor("rock").save(explanation="Only the explanation.")
-        assert earth.checks("rock")["blind_solve"] == "passed"
-        earth.editor("rock").save(correct=1)
-        assert (earth.card("rock").get("data-unsolved"), len(server.requests)) == ("yes", 1)
-        earth.post("/questions/rock/solve")
-    assert "Disputed key The solver found the" in words_of(earth.card("rock"))
-    assert ("tool", "check", "failed") in traced(site)
-
-
 def test_a_verdict_on_an_older_version_is_dropped(site, earth):
-    def solver(_request):
+    def solver(request):
+        if tagged(request, "keyed"):
+            return SoundModel()(request)
         earth.editor("dew").save(blanks="Frost")
         return {"answers": ["Dew"]}
 

@@ -142,7 +142,7 @@ async def _about_quote(question: Question, judge: Judge) -> list[str]:
         return []
     if await replace(judge, notes=quote).is_relevant(_as_asked(question)) >= CLEAR_NO:
         return []
-    return [_("The quote does not seem to bear on the question. Quote the sentence that proves the key.")]
+    return [irrelevant_quote()]
 
 
 async def _about_explanation(question: Question, judge: Judge) -> list[str]:
@@ -152,7 +152,7 @@ async def _about_explanation(question: Question, judge: Judge) -> list[str]:
         question, replace(judge, notes=plain(question.explanation))
     ):
         return []
-    return [_("The explanation seems to argue for another answer than the key. Correct one of them.")]
+    return [contrary_explanation()]
 
 
 def _as_asked(question: Question) -> str:
@@ -163,6 +163,14 @@ def _as_asked(question: Question) -> str:
 def _with_one_blank(question: Question, place: int) -> str:
     fillings = iter(BLANK if at == place else key for at, key in enumerate(question.key_texts))
     return plain(BLANK_PATTERN.sub(lambda _gap: next(fillings, BLANK), question.stem))
+
+
+def irrelevant_quote() -> str:
+    return _("The quote does not seem to bear on the question. Quote the sentence that proves the key.")
+
+
+def contrary_explanation() -> str:
+    return _("The explanation seems to argue for another answer than the key. Correct one of them.")
 
 
 def _wrong_key(text: str) -> str:

@@ -1,16 +1,19 @@
 """The checks on a question that anyone may have written, in any language, with or without a quote."""
 
+import asyncio
 from collections.abc import Sequence
 
 from examsmith.authoring.checks.blind_solve import check_blind_solve
 from examsmith.authoring.checks.cues import check_cues
 from examsmith.authoring.checks.evidence import check_evidence
+from examsmith.authoring.checks.findings import result
 from examsmith.authoring.checks.form import check_anyones_form
+from examsmith.authoring.checks.second_look import second_look
 from examsmith.authoring.checks.support import SourceFinder, Support
 from examsmith.errors import ModelError
 from examsmith.exam import Check, Question
 from examsmith.exam.question import Choice
-from examsmith.language import _, detect
+from examsmith.language import LanguageCode, _, detect
 from examsmith.language.markup import IMAGE
 from examsmith.llm.chat import Chat
 from examsmith.material.document import Passage
@@ -21,24 +24,65 @@ async def review_question(question: Question, finder: SourceFinder | None, check
     support = finder.support(question) if finder else Support(*check_evidence(question, []), [])
     form = check_anyones_form(question)
     evidence = support.check if finder or support.check.status == "failed" else _earlier(question, support.check)
-    if checker:
+    if checker and form.status == "failed":
+        blind_solve = _skipped(_("An earlier check had already failed."))
+    elif checker:
         passages = finder.around(support.question) if finder and checker.is_local else support.passages
-        blind_solve = await _solve(support.question, passages, form, checker)
+        blind_solve = await solve_anyones(support.question, passages, checker)
     else:
         blind_solve = _earlier(question, _skipped(_("No model solved this question.")))
     return support.question.with_checks(form, evidence, blind_solve, check_cues(question))
 
 
-async def _solve(question: Question, passages: Sequence[Passage], form: Check, checker: Chat) -> Check:
-    options = [option.text for option in question.options] if isinstance(question, Choice) else []
-    if form.status == "failed":
-        return _skipped(_("An earlier check had already failed."))
-    if any(map(IMAGE.search, [question.stem, *options])):
+async def solve_anyones(question: Question, passages: Sequence[Passage], checker: Chat) -> Check:
+    """`blind_solve`, which also looks at the quote and the explanation. A model's error is a result too."""
+    if has_picture(question):
         return _skipped(_("The solver cannot see the question's picture."))
+    language = detect(question.stem).code
     try:
-        return await check_blind_solve(question, passages, detect(question.stem).code, checker)
+        if not checker.is_local:
+            return await _with_second_look(question, passages, language, checker)
+        check = await check_blind_solve(question, passages, language, checker)
     except ModelError as error:
         return _skipped(str(error)).model_copy(update={"error": True})
+    return check.model_copy(update={"needs_larger_model": True}) if check.status == "skipped" else check
+
+
+async def _with_second_look(
+    question: Question, passages: Sequence[Passage], language: LanguageCode, checker: Chat
+) -> Check:
+    """Two calls, since the solver must not see the key. As with a local model, a disputed key is all that is said."""
+    solved, warnings = await asyncio.gather(
+        check_blind_solve(question, passages, language, checker),
+        second_look(question, language, checker),
+        return_exceptions=True,
+    )
+    if isinstance(solved, BaseException):
+        raise solved
+    if solved.status == "failed":
+        return solved
+    if isinstance(warnings, BaseException):
+        raise warnings
+    return result("blind_solve", warnings, "warned")
+
+
+def has_picture(question: Question) -> bool:
+    options = [option.text for option in question.options] if isinstance(question, Choice) else []
+    return any(map(IMAGE.search, [question.stem, *options]))
+
+
+def key_check(question: Question) -> Check:
+    return next((check for check in question.checks if check.name == "blind_solve"), _skipped(""))
+
+
+def is_untested(question: Question) -> bool:
+    """Whether no model has given a verdict on its key."""
+    return key_check(question).status == "skipped"
+
+
+def to_test_again(question: Question, reason: str) -> Question:
+    """After a change that its fingerprint does not show. A dispute stands until a model has withdrawn it."""
+    return question if key_check(question).status == "failed" else question.with_checks(_skipped(reason))
 
 
 def _earlier(question: Question, skipped: Check) -> Check:
@@ -54,3 +98,8 @@ def _skipped(reason: str) -> Check:
 def is_model_error(check: Check) -> bool:
     """Whether it was skipped because the model gave no usable reply."""
     return bool((check.model_extra or {}).get("error"))
+
+
+def needs_larger_model(check: Check) -> bool:
+    """Whether it was skipped because a local model cannot test such a question."""
+    return bool((check.model_extra or {}).get("needs_larger_model"))

@@ -8,7 +8,7 @@ from pydantic import Field
 from examsmith.exam import Exam
 from examsmith.exam.question import QuestionType
 from examsmith.language import _
-from examsmith.service import editing, replacing
+from examsmith.service import editing, replacing, solving
 from examsmith.service.arranging import check_room, find_question, new_question_id
 from examsmith.service.drafts import MOST_ROWS, Draft, blank_draft, draft_of, read_number
 from examsmith.service.exams import find_exam
@@ -86,8 +86,8 @@ def restore(workspace: Here, exam_id: str, removed_id: str) -> Answer:
 
 
 @router.post("/questions/{question_id}/solve")
-async def solve(workspace: Here, exam_id: str, question_id: str) -> Answer:
-    await off_loop(replacing.solve_question(workspace, exam_id, question_id))
+async def solve(workspace: Here, exam_id: str, question_id: str, queued: Annotated[bool, Form()] = False) -> Answer:
+    await off_loop(solving.solve_question(workspace, exam_id, question_id, queued=queued))
     return {}
 
 

@@ -18,8 +18,9 @@ from examsmith.service.drafts import read_number
 from examsmith.service.exams import LONGEST_TITLE
 from examsmith.service.importing import add_material
 from examsmith.service.jobs import is_job
-from examsmith.service.replacing import has_solver
-from examsmith.service.reviewing import Review, awaits_solver, open_review, version_of
+from examsmith.service.replacing import why_not_rewrite
+from examsmith.service.reviewing import Review, open_review, version_of
+from examsmith.service.solving import has_solver, untested_keys
 from examsmith.service.threads import in_thread
 from examsmith.service.workspace import Workspace
 from examsmith.web.exams.downloads import OFFERS
@@ -98,7 +99,8 @@ def _values(workspace: Workspace, review: Review) -> dict[str, Any]:
         "has_solver": has_solver(workspace),
         "most_points": editing.MOST_POINTS,
         "assurance": assurance,
-        "awaits_solver": awaits_solver,
+        "untested": untested_keys(workspace, review.exam),
+        "why_not_rewrite": why_not_rewrite(workspace),
         "version_of": version_of,
         "stamp": _stamp,
         "plain": plain,

@@ -48,6 +48,7 @@ async function catchUp() {
   document.title = `${now.title} · Examsmith`;
   // Moving an element takes the focus from it.
   if (focused !== document.activeElement) focused.focus({ preventScroll: true });
+  review.dispatchEvent(new Event("refreshed"));
 }
 
 function brought({ id, heading, html }) {

@@ -7,8 +7,8 @@ import { cardOf, cards, complain, piece, post, refresh, review, turnTo } from ".
 import "./download.js";
 import { edit, editNew } from "./editor.js";
 import { closeFilled, fill, stopFilling } from "./shortfall.js";
+import { stopTesting, testAll, testEdited } from "./testing.js";
 
-const SOLVERS = 3;
 const outcome = document.getElementById("outcome");
 const dialog = (id) => document.getElementById(id);
 const pathOf = (card, action) => `/questions/${card.dataset.id}/${action}`;
@@ -75,6 +75,8 @@ const ACTIONS = {
   fill,
   stopFilling,
   closeFilled,
+  testAll,
+  stopTesting,
   up: (card) => move(card, (number) => number - 1),
   down: (card) => move(card, (number) => number + 1),
   another: (card) => slowly(card, "another"),
@@ -125,17 +127,6 @@ const ACTIONS = {
     dialog("adding").close();
     await editNew(form.elements.type.value || "single_choice");
   },
-  async solveAll() {
-    const waiting = cards().filter((card) => card.dataset.unsolved);
-    const solver = async () => {
-      for (let card; (card = waiting.shift()); ) {
-        if (!card.isConnected || !card.dataset.unsolved || (await slowly(card, "solve"))) continue;
-        // What failed once would most likely fail, and be paid for, every time.
-        if (waiting.splice(0).length) turnTo(card);
-      }
-    };
-    await Promise.all(Array.from({ length: SOLVERS }, solver));
-  },
 };
 
 document.addEventListener("click", async ({ target }) => {
@@ -171,7 +162,7 @@ review.addEventListener("submit", async (event) => {
 
 review.addEventListener("saved", ({ target: card }) => {
   card.querySelector("[data-work] > [role=alert]")?.remove();
-  if ("solver" in review.dataset && card.dataset.unsolved) slowly(card, "solve");
+  testEdited(card);
 });
 
 // The line would cover the editor's fields. What it could undo stays under "Removed questions".
