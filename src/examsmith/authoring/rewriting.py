@@ -13,7 +13,8 @@ from examsmith.authoring.checks import failures
 from examsmith.authoring.checks.duplicate import ask_the_same
 from examsmith.authoring.checks.quotes import find_quote
 from examsmith.authoring.checks.review import review_question
-from examsmith.authoring.checks.support import SourceFinder, given_quotes
+from examsmith.authoring.checks.support import SourceFinder
+from examsmith.authoring.checks.wording import given_quotes
 from examsmith.authoring.replies import SCHEMAS, AnyWritten, missing_quotes
 from examsmith.authoring.writing import MAX_REWRITES, evidence_from, labelled
 from examsmith.errors import ModelError

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from examsmith.authoring.checks.key_spread import lopsided_keys
 from examsmith.authoring.checks.quotes import find_quote
-from examsmith.authoring.checks.support import given_quotes
+from examsmith.authoring.checks.wording import given_quotes
 from examsmith.authoring.coverage import Section, coverage
 from examsmith.exam import Evidence, Exam, Question
 from examsmith.exam.identity import digest

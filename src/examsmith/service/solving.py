@@ -88,6 +88,9 @@ async def solve_question(workspace: Workspace, exam_id: str, question_id: str, *
         ):
             solved = await review_question(old, finder, checker)
             verdict = key_check(solved)
+            if is_model_error(verdict):
+                # The error may name this server's paths and addresses, and an exam is handed out.
+                solved = solved.with_checks(verdict.model_copy(update={"detail": _("The model gave no usable reply.")}))
             # Why it could not be tested is kept, so that no page tries again unasked. It never replaces a verdict.
             if is_untested(old) or not is_untested(solved):
                 keep(solved)

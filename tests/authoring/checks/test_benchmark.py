@@ -23,7 +23,7 @@ def sections(tmp_path):
 
 
 def shares(tally):
-    return tally.share("swapped key is caught"), tally.share("untouched question is failed")
+    return tally.share("swapped key is caught"), tally.share("right key is doubted")
 
 
 def test_a_solver_that_knows_the_keys_catches_every_swap_and_fails_nothing_else(sections):

@@ -12,7 +12,7 @@ from tests.support.exams import fill, numeric, short
 from tests.support.generating import scripted_model
 from tests.support.writer import tagged
 
-PERU = asking("What is the capital of Peru?", "Quito // Ecuador's.", "*Lima", "La Paz", explanation="On the coast.")
+PERU = asking("What is the capital of Peru?", "Quito // Ecuador's.", "*Lima", "La Paz")
 
 
 def solved(question, script, check=lambda question, chat: review_question(question, None, chat)):

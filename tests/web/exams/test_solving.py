@@ -103,6 +103,7 @@ def test_a_local_model_is_not_sent_again_what_it_could_not_test(site, local_mode
     assert [tab.post(f"/questions/{one}/solve", queued=True).is_success for one in tab.ids[:3]] == [True, False, True]
     words, testable, automatic = standing(tab)
     assert (testable, automatic) == (["dew"], [])
+    assert "server.log" not in tab.exam.model_dump_json()
     assert "keys of 3 questions. This model cannot test 2 of them" in words
     with hosted(site):
         assert standing(tab)[1] == ["dew", "sum"]
