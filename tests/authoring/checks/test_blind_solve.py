@@ -10,7 +10,7 @@ from examsmith.settings import load_settings
 from tests.authoring.checks.questions import asking, one
 from tests.support.exams import fill, numeric, short
 from tests.support.generating import scripted_model
-from tests.support.writer import tagged
+from tests.support.writer import tagged, task_of
 
 PERU = asking("What is the capital of Peru?", "Quito // Ecuador's.", "*Lima", "La Paz")
 
@@ -45,7 +45,9 @@ def test_a_solver_that_agrees_passes_it(label):
 
 def test_the_solver_is_shown_nothing_that_tells_the_key():
     swapped = asking(PERU.stem, "*Quito", "Lima", "La Paz")
-    prompts = [solved(question, picking("Lima"))[1][0].prompt for question in (PERU, swapped)]
+    explained = PERU.edited(explanation="On the coast.")
+    requests = [request for question in (explained, swapped) for request in solved(question, picking("Lima"))[1]]
+    prompts = [request.prompt for request in requests if task_of(request) == "solve"]
     assert sorted(prompts[0]) == sorted(prompts[1])
 
 
