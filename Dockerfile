@@ -15,7 +15,7 @@ RUN useradd --create-home --uid 10001 examsmith \
     && install --directory --owner examsmith --group examsmith --mode 700 /data
 USER 10001
 WORKDIR /home/examsmith
-ENV EXAMSMITH_HOME=/data
+ENV EXAMSMITH_HOME=/data EXAMSMITH_MODELS=/data/models
 VOLUME /data
 
 EXPOSE 8000

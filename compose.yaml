@@ -12,7 +12,8 @@ x-examsmith: &examsmith
     # A container knows only its own address, which no student can reach.
     EXAMSMITH_PUBLIC_URL: ${EXAMSMITH_PUBLIC_URL:?Set it in .env to the address that students will use}
     EXAMSMITH_HOME: /data
-  # It holds only the embedding model. Sharing it saves each worker a download.
+    EXAMSMITH_MODELS: /data/models
+  # It holds only the models. Sharing it saves each worker a download.
   volumes:
     - home:/data
   depends_on:

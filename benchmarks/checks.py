@@ -133,11 +133,9 @@ def source(sections: Sequence[Section]) -> None:
                 is_home = bool(support.passages) and support.passages[0].source == f"{section.id}.md"
                 tally.add("best passage is in the question's section", book, is_home)
                 tally.add("a sentence is given", book, bool(support.question.evidence))
-                tally.add("untouched key is doubted", book, support.check.status == "warned")
+                tally.add("doubted against its own book", book, support.check.status == "warned")
                 swapped = faults.swapped_key(question, random.Random(f"swap {section.id} {place}"))
-                doubted = finder.support(swapped).check
-                tally.add("swapped key is doubted", book, doubted.status == "warned")
-                tally.add("swapped key is passed", book, doubted.status == "passed")
+                tally.add("swapped key is passed", book, finder.support(swapped).check.status == "passed")
         for other in (section for section in sections if section.book != book):
             for question in other.quiz.questions:
                 is_doubted = finder.support(question).check.status == "warned"

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.support.hub import hub  # noqa: F401 - A fixture.
 from tests.support.local_model import local_model  # noqa: F401 - A fixture.
 from tests.support.needs import need
 from tests.support.postgres import Postgres, programs

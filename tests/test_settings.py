@@ -14,7 +14,7 @@ def save(text, encoding="utf-8"):
 
 def test_a_key_in_the_environment_does_not_choose_a_model(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "dummy")
-    assert load_settings().model == "builtin"
+    assert load_settings().model == "auto"
 
 
 def test_flags_win_over_the_environment_and_that_over_dotenv(monkeypatch):
@@ -29,7 +29,7 @@ def test_flags_win_over_the_environment_and_that_over_dotenv(monkeypatch):
 def test_well_known_variables_have_no_prefix():
     save("PARSE_RETRY_LIMIT=0\nLOG_LEVEL=warn\nHF_ENDPOINT=https://mirror\nAWS_DEFAULT_REGION=eu-west-1\nMODEL=x\n")
     settings = load_settings()
-    assert (settings.parse_retry_limit, settings.log_level, settings.model) == (0, "WARNING", "builtin")
+    assert (settings.parse_retry_limit, settings.log_level, settings.model) == (0, "WARNING", "auto")
     assert (settings.hf_endpoint, settings.aws_region) == ("https://mirror", "eu-west-1")
 
 
@@ -85,7 +85,7 @@ def test_a_broken_line_is_named_and_not_passed_over(line):
 
 def test_a_folder_named_dotenv_is_not_settings():
     Path(".env").mkdir()
-    assert load_settings().model == "builtin"
+    assert load_settings().model == "auto"
 
 
 @pytest.mark.parametrize(

@@ -197,8 +197,8 @@ def test_the_prompt_is_in_the_questions_language_and_its_examples_are_readable(s
 
 @pytest.mark.system
 def test_a_real_small_model_uses_the_calculator():
-    with llama_server(slots=1) as url:
-        settings = load_settings(endpoint=url, temperature=0, max_tokens=120, timeout=600)
+    with llama_server() as reaching:
+        settings = load_settings(temperature=0, max_tokens=120, timeout=600, **reaching)
         agent = Agent(
             "openai:smollm2", tools=[calculator], loop="react", settings=settings, on_event=(told := []).append
         )

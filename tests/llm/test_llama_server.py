@@ -23,8 +23,8 @@ def test_a_real_server_holds_its_reply_to_the_schema():
     def ask(chat):
         return chat.ask("Answer in JSON.", "What is the capital of France?", Answer)
 
-    with llama_server() as url, tracing.step("ask") as span:
-        answer = with_chat("openai:smollm2", ask, endpoint=url, temperature=0, max_tokens=80, thinking=False)
+    with llama_server() as reaching, tracing.step("ask") as span:
+        answer = with_chat("openai:smollm2", ask, temperature=0, max_tokens=80, thinking=False, **reaching)
     assert answer.place.capital == "Paris"
     assert span.counts["model_calls"] == 1
     assert span.counts["input_tokens"] > 10

@@ -111,9 +111,9 @@ def test_the_embedder_is_opened_before_the_material_is_read(tmp_path):
 
 @pytest.mark.system
 def test_a_real_server_writes_a_question_whose_quote_is_found_and_then_rules_on_it():
-    with llama_server() as url:
+    with llama_server() as reaching:
         settings = load_settings(
-            model="openai:smollm2", endpoint=url, temperature=0, max_tokens=120, timeout=600, parse_retry_limit=0
+            model="openai:smollm2", temperature=0, max_tokens=120, timeout=600, parse_retry_limit=0, **reaching
         )
         result = run(
             settings,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from examsmith.cli.terminal import FAILED, in_users_language, progress_bars, say, settings_from, show
-from examsmith.errors import InputError
+from examsmith.errors import InputError, ModelSetupError
 
 if TYPE_CHECKING:
     from examsmith.service.workspace import Workspace
@@ -37,7 +37,7 @@ def download(
             raise InputError(_("Only a local model can be downloaded. `examsmith download --list` names them."))
         with progress_bars() as on_progress, open_workspace(settings, on_progress) as workspace:
             name = model or (workspace.settings.model if is_local(workspace.settings.model) else LOCAL)
-            fetch(name, settings, workspace.report)
+            fetch(name, settings, on_progress)
             why_not = "" if (settings.embedding_model or "").lower() == NO_MODEL else workspace.embedder()[1]
         if is_local(name):
             show(find_provider(name, settings).address)
@@ -48,7 +48,6 @@ def download(
 def offer_download(workspace: "Workspace") -> None:
     """Ask a person at a terminal, and on a yes put the default local model on disk, where `auto` finds it."""
     from examsmith.language import _
-    from examsmith.llm.local.catalog import gigabytes
     from examsmith.service.local_models import fetch, take_offer
     from examsmith.settings import LOCAL
 
@@ -57,21 +56,25 @@ def offer_download(workspace: "Workspace") -> None:
         question = _(
             "Examsmith can run a free language model on this computer. It writes more and better questions, tests "
             "every key and grades answers, and takes a few minutes an exam. Download it now ({size})? [y/N]",
-            size=gigabytes(model.listed.size),
+            size=model.listed.download_size,
         )
         say(question)
-        if sys.stdin.readline().strip().lower() in ("y", "yes", "ｙ", "是", "好"):
+        if sys.stdin.readline().strip().lower() not in ("y", "yes", "ｙ", "是", "好"):
+            return
+        try:
             with progress_bars() as on_progress:
-                fetch(LOCAL, workspace.settings, on_progress or workspace.report)
+                fetch(LOCAL, workspace.settings, on_progress)
+        except ModelSetupError as error:
+            say(str(error))
+            say(_("This exam is written with no model. To try the download again, run `examsmith download`."))
 
 
 def _list(settings: "Settings") -> None:
     from examsmith.language import _
-    from examsmith.llm.local.catalog import gigabytes
     from examsmith.service.local_models import short_list
 
     for model in short_list(settings):
         assert model.listed is not None
-        needs = _("{size}; for {memory} GB of memory", size=gigabytes(model.listed.size), memory=model.listed.memory)
-        state = _("downloaded") if model.path.exists() else ""
+        needs = _("{size}; for {memory} GB of memory", size=model.listed.download_size, memory=model.listed.memory)
+        state = _("downloaded") if model.is_on_disk else ""
         show("  ".join([f"local:{model.name:<11}", needs, _(model.listed.about), state]).rstrip())

@@ -44,12 +44,15 @@ def fits_in_memory(model: ModelFile) -> bool:
     return not model.listed or psutil.virtual_memory().total >= _USABLE_MEMORY * model.listed.memory * GB
 
 
-def fetch(name: str, settings: Settings, report: OnProgress) -> None:
-    """Download the model of this name, if it is a local one that is not on disk."""
+def fetch(name: str, settings: Settings, report: OnProgress | None) -> None:
+    """Download the model of this name, if it is a local one that is not on disk. With no `report`, it is logged."""
     provider = find_provider(name, settings) if is_local(name) else None
-    if isinstance(provider, Local) and not provider.model.path.exists():
+    if isinstance(provider, Local) and not provider.model.is_on_disk:
         from examsmith.llm.local.download import download
 
+        if report is None:
+            download(provider.model, settings)
+            return
         report(Progress("download", 0, 0))
         download(provider.model, settings, lambda done, total: report(Progress("download", done, total)))
 

@@ -66,21 +66,15 @@ def test_a_sentence_of_the_source_keyed_false_does_not_pass(finder):
     assert finder.support(claim(DELTA, False)).check.status == "warned"
 
 
-@pytest.mark.parametrize(
-    ("question", "words"),
-    [
-        (
-            asking("What grows where a slowing current drops silt?", "a delta", "*a dune"),
-            'The key "a dune" was not found',
-        ),
-        (asking("What forms when runny lava cools quickly?", "basalt", "*marble"), 'seems to point to "basalt"'),
-        (asking("Who painted the Sistine Chapel?", "*Michelangelo", "Raphael"), "No passage"),
-    ],
-)
-def test_a_key_that_the_source_does_not_seem_to_hold_is_said(finder, question, words):
-    support = finder.support(question)
+def test_shared_words_neither_pass_nor_doubt_a_key(finder):
+    check = finder.support(asking("What forms when runny lava cools quickly?", "basalt", "*marble")).check
+    assert (check.status, "does not prove the key" in check.detail) == ("skipped", True)
+
+
+def test_a_question_that_no_passage_is_about_is_said(finder):
+    support = finder.support(asking("Who painted the Sistine Chapel?", "*Michelangelo", "Raphael"))
     assert (support.check.status, support.question.evidence) == ("warned", [])
-    assert words in support.check.detail
+    assert "No passage" in support.check.detail
 
 
 @pytest.mark.parametrize(

@@ -107,6 +107,7 @@ def test_a_request_that_breaks_off_is_sent_again(local_model):
     ("reply", "cause"),
     [
         (Raw(400, b'{"error": {"message": "the request exceeds the context"}}'), "the request exceeds the context"),
+        (Raw(500, b"<html>"), "HTTP 500"),
         (Raw(), "RemoteProtocolError"),
     ],
 )

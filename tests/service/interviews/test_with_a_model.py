@@ -269,10 +269,9 @@ def test_what_needs_a_model_says_so_beforehand(with_model, workspace, learner):
 
 
 @pytest.mark.system
-def test_a_very_weak_real_model_cannot_derail_the_cycle(workspace, learner, monkeypatch):
-    with llama_server(slots=1) as url:
-        monkeypatch.setenv("OPENAI_BASE_URL", url)
-        settings = load_settings(model="openai:tiny", max_tokens=24, parse_retry_limit=0)
+def test_a_very_weak_real_model_cannot_derail_the_cycle(workspace, learner):
+    with llama_server() as reaching:
+        settings = load_settings(model="openai:tiny", max_tokens=24, parse_retry_limit=0, **reaching)
         sitting = sit(workspace, learner, follow_ups=False)
         events = replace(sitting, workspace=replace(workspace, given=settings)).say(SWEAT_ANSWER)
     assert (len(of(events, "grade")), events[-1].position.status, events[-1].error) == (1, "finished", "")

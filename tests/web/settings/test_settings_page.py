@@ -34,9 +34,9 @@ def test_a_model_is_tested_and_remembered_and_its_key_is_never_shown(site, provi
         assert choose(site, server, provider=provider, name=" small ", key=f" {KEY}\n").status_code == 200
         assert site.teacher.post("/_ui/settings/trial").json() == {"message": f"{provider}:small answered."}
     assert [KEY in str(request.headers) for request in server.requests] == [True, True]
-    for path in ("/settings", "/welcome"):
+    for path, name in (("/settings", f"{provider}:small"), ("/welcome", 'value="small"')):
         page = site.teacher.get(path, headers=PAGE).text
-        assert (f"{provider}:small" in page, "A key is saved" in page, KEY[-8:] in page) == (True, True, False)
+        assert (name in page, "A key is saved" in page, KEY[-8:] in page) == (True, True, False)
 
 
 def test_commands_use_what_the_page_saved_unless_a_flag_says_otherwise(site):

@@ -1,5 +1,6 @@
 """The models that `local` can name, and where each is on disk."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,6 +26,12 @@ class Listed:
     about: str
     originals: str = ""
     """The repository of its safetensors, which are converted where the GGUF file cannot be had."""
+    originals_size: float = 0
+
+    @property
+    def download_size(self) -> str:
+        """Which of the two it will be is known only to the hub, and that is not asked before a yes."""
+        return f"{self.size / GB:.1f}–{gigabytes(self.originals_size)}" if self.originals else gigabytes(self.size)
 
 
 DEFAULT = "smollm3-3b"
@@ -39,6 +46,7 @@ SHORT_LIST = {
             6,
             marked("English first"),
             "HuggingFaceTB/SmolLM3-3B",
+            6.2 * GB,
         ),
         Listed(
             "qwen3-4b", "Qwen/Qwen3-4B-GGUF", "Qwen3-4B-Q4_K_M.gguf", 2.5 * GB, 8, marked("Chinese first; not measured")
@@ -62,6 +70,10 @@ class ModelFile:
     listed: Listed | None = None
     """None for a file of the user's own."""
 
+    @property
+    def is_on_disk(self) -> bool:
+        return os.path.isfile(self.path)  # noqa: PTH113 - Path's own method raises in a folder that may not be read.
+
 
 def find_model(name: str, settings: Settings) -> ModelFile:
     """By what follows `local:`. A listed model need not be on disk yet."""
@@ -84,7 +96,7 @@ def resolve_auto(settings: Settings) -> Settings:
     names = {"model": settings.model, "checker_model": settings.checker_model}
     if AUTO not in names.values():
         return settings
-    meant = LOCAL if find_model(DEFAULT, settings).path.is_file() else BUILTIN
+    meant = LOCAL if find_model(DEFAULT, settings).is_on_disk else BUILTIN
     return settings.model_copy(update={field: meant for field, name in names.items() if name == AUTO})
 
 

@@ -10,6 +10,7 @@ import math
 import re
 import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import cycle
 from typing import Any
 
@@ -126,10 +127,16 @@ class Completions:
                 continue
             if response.is_success:
                 return dict(response.json())
-            cause = response.json()["error"]["message"][:200]
+            cause = _refusal(response)
             break
         facts = {"model": self._provider.name, "cause": cause, "remedy": self._provider.server_remedy()}
         raise ModelError(_("{model} gave no reply ({cause}). {remedy}", **facts))
+
+
+def _refusal(response: httpx2.Response) -> str:
+    with suppress(ValueError, LookupError, TypeError):
+        return str(response.json()["error"]["message"])[:200]
+    return f"HTTP {response.status_code}"
 
 
 def _slot_for(system: str) -> int:

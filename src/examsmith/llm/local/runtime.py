@@ -1,8 +1,9 @@
-"""Find or start the llama.cpp process for a model. All the processes of one home share it."""
+"""Find or start the llama.cpp process for a model. All the processes of one home and one machine share it."""
 
 import asyncio
 import os
 import signal
+import socket
 import subprocess
 import sys
 import threading
@@ -20,7 +21,7 @@ from examsmith.exam.identity import digest
 from examsmith.language import _
 from examsmith.language.causes import cause_of
 from examsmith.llm.local.catalog import WORKING_MEMORY, ModelFile, gigabytes
-from examsmith.llm.local.server import ADDRESS_FILE, USERS, is_alive, process_name
+from examsmith.llm.local.server import ADDRESS_FILE, NO_LIBRARY, USERS, is_alive, process_name
 from examsmith.settings import Settings
 
 IDLE_SECONDS = 300
@@ -28,6 +29,7 @@ IDLE_SECONDS = 300
 
 _POLL_SECONDS = 0.05
 _MOST_STARTS, _CRASH_WINDOW_SECONDS = 3, 600
+_KILLED = -9
 _ILLEGAL_INSTRUCTION = (-signal.SIGILL, 0xC000001D)
 # Threads that spin while they wait for each other get nothing done once another program takes a core.
 _BRIEF_SPIN = {"GOMP_SPINCOUNT": "3000"}
@@ -43,7 +45,8 @@ class Runtime:
     def __init__(self, model: ModelFile, settings: Settings) -> None:
         self._model = model
         self._settings = settings
-        self._folder = settings.home.absolute() / "running" / digest(str(model.path), length=12)
+        # Containers may share a home, and see neither each other's processes nor each other's loopback.
+        self._folder = settings.home.absolute() / "running" / digest(socket.gethostname(), str(model.path), length=12)
         self._starts: list[float] = []
         self.log = self._folder / "server.log"
 
@@ -75,7 +78,7 @@ class Runtime:
         return None
 
     async def _download(self) -> None:
-        if self._model.path.exists() or not self._model.listed:
+        if self._model.is_on_disk or not self._model.listed:
             return
         done: Future[None] = Future()
         done.set_running_or_notify_cancel()
@@ -149,8 +152,10 @@ class Runtime:
             return self._error(
                 _("This processor is too old to run {model}: it lacks AVX2. Name another model.", **facts)
             )
-        log = self.log.read_text("utf-8", "replace").lower()
-        if status < 0 or "alloc" in log:
+        if status == NO_LIBRARY:
+            return self._error(_("llama.cpp could not be loaded. Install Examsmith again, or name another model."))
+        log = self.log.read_text("utf-8", "replace").replace(str(self._model.path), "").lower()
+        if status == _KILLED or "alloc" in log:
             return self._error(
                 _("{model} stopped as it loaded, perhaps for lack of memory. Close other programs.", **facts)
             )

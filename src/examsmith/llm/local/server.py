@@ -21,7 +21,11 @@ CONTEXT_TOKENS = 12_288
 SLOTS = 16
 """Each keeps its last prompt cached. They share the context."""
 
+NO_LIBRARY = 3
+"""The exit status when llama.cpp itself cannot be loaded."""
+
 _POLL_SECONDS = 0.3
+_NICENESS = 15
 
 
 def process_name(process: psutil.Process) -> str:
@@ -38,8 +42,7 @@ def is_alive(name: str) -> bool:
 
 
 def main(model: str, folder: Path, idle_seconds: int) -> None:
-    # Pages and students' saves must never wait for a core.
-    psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 15))
+    _lower_priority()
     threading.Thread(target=_exit_with_last_user, args=(folder,)).start()
     key = secrets.token_urlsafe()
     try:
@@ -48,12 +51,29 @@ def main(model: str, folder: Path, idle_seconds: int) -> None:
         server = xllamacpp.Server(_parameters(xllamacpp, model, key, idle_seconds))
     except Exception as error:
         print(error, file=sys.stderr, flush=True)
-        os._exit(1)
-    draft = folder / f"{ADDRESS_FILE}.new"
-    facts = {"address": server.listening_address, "key": key, "process": process_name(psutil.Process())}
+        os._exit(NO_LIBRARY if isinstance(error, ImportError) else 1)
+    name = process_name(psutil.Process())
+    draft = folder / f"{name}.new"
+    facts = {"address": server.listening_address, "key": key, "process": name}
     draft.write_text(json.dumps(facts), "utf-8")
     draft.replace(folder / ADDRESS_FILE)
-    threading.Event().wait()
+    # If our starter was killed while we loaded, the next user has started a second copy. The later one stays.
+    while _named_process(folder) == name:
+        time.sleep(_POLL_SECONDS)
+    os._exit(0)
+
+
+def _lower_priority() -> None:
+    """Pages and students' saves must never wait for a core."""
+    process = psutil.Process()
+    with suppress(psutil.AccessDenied):
+        process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", None) or max(process.nice(), _NICENESS))
+
+
+def _named_process(folder: Path) -> object:
+    with suppress(OSError, ValueError, KeyError):
+        return json.loads((folder / ADDRESS_FILE).read_bytes())["process"]
+    return None
 
 
 def _parameters(xllamacpp: Any, model: str, key: str, idle_seconds: int) -> Any:

@@ -40,7 +40,7 @@ def _under(given: Settings) -> Iterator[Finding]:
     else:
         yield _found("model", lambda: check_model(resolve_auto(settings).model, settings))
     if (checker := settings.checker_model) and checker != settings.model:
-        yield _found("checker_model", lambda: check_model(checker, settings))
+        yield _found("checker_model", lambda: check_model(resolve_auto(settings).checker_model or checker, settings))
     yield _found("downloads", lambda: check_downloads(settings))
 
 

@@ -28,7 +28,7 @@ def check_model(name: str, settings: Settings) -> Verdict:
             "model on the settings page or in EXAMSMITH_MODEL."
         )
     provider = find_provider(name, settings.model_copy(update={"retry_wait": _RETRY_WAIT}))
-    if isinstance(provider, Local) and not provider.model.path.exists():
+    if isinstance(provider, Local) and not provider.model.is_on_disk:
         return "warned", _("{model} is not downloaded yet. Run `examsmith download`.", model=provider.name)
     patience = settings.timeout or _PATIENCE_SECONDS
     facts = {"model": provider.name, "address": provider.address}
