@@ -22,6 +22,8 @@ class Starter(BaseModel, frozen=True):
     """Whether it holds several facts."""
     statements: tuple[str, ...] = ()
     """Those of its parts that stand alone, in the source's own words."""
+    anchors: tuple[str, ...] = ()
+    """The material's terms in it. A statement that names none leaves a student guessing what it is about."""
     members: tuple[str, ...] = ()
     """What it lists, for multiple choice."""
     term: str = ""

@@ -82,6 +82,7 @@ async def _grade(
 ) -> Sequence[str]:
     """Each is saved as it comes. Gives the causes of any failures."""
     failures = []
+    embedder = (await in_thread(workspace.embedder))[0] if chat.is_local else None
 
     async def grade(text: str) -> None:
         try:
@@ -98,7 +99,6 @@ async def _grade(
 
     renewing = asyncio.create_task(keep_claim())
     try:
-        embedder = (await in_thread(workspace.embedder))[0] if chat.is_local else None
         with traced(workspace, "mark"), tracing.step("grade"):
             await a_few_at_once(chat.concurrency, (partial(grade, text) for text in claim.groups))
     finally:

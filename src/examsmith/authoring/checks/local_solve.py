@@ -13,13 +13,14 @@ from examsmith.authoring.checks.wording import given_quotes, is_about_options, k
 from examsmith.exam import Check, FillBlank, MultipleChoice, Numeric, Option, Question, ShortAnswer, TrueFalse
 from examsmith.exam.marking import fills
 from examsmith.exam.question import BLANK, BLANK_PATTERN, Choice
-from examsmith.language import _
+from examsmith.language import _, detect
 from examsmith.language.markup import plain
 
 # The model is lenient and sure of itself, so only a clear verdict counts against a question.
 CLEAR_NO, CLEAR_YES = 0.1, 0.95
 # How far a key may trail the best option, in mean log odds. Set on the Psychology questions of `benchmarks.checks`.
 _TRAILS = 2.0
+_LONGEST_TERM = 5
 _LEANS_NO = 0.25
 _SHARED_PICK = 0.3
 _ON_THE_STEM = 0.4
@@ -47,7 +48,8 @@ async def unaccepted_answers(question: Question, judge: Judge, least: float = CL
     for place, blank in enumerate(question.blanks if isinstance(question, FillBlank) else ()):
         stem = _with_one_blank(question, place)
         answer = await replace(judge, notes="").fill(stem)
-        is_new = words(answer) and not words(answer) <= words(stem) and not fills(blank, answer)
+        is_term = detect(answer).word_count(answer) <= _LONGEST_TERM  # It sometimes writes the sentence out again.
+        is_new = is_term and words(answer) and not words(answer) <= words(stem) and not fills(blank, answer)
         if is_new and (await judge.are_right(stem, [answer]))[0] > least:
             found.append((place, answer))
     return found

@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import nlargest
 from itertools import groupby, pairwise
@@ -9,11 +10,12 @@ from itertools import groupby, pairwise
 from examsmith.authoring.blueprint import Scope, Starter
 from examsmith.authoring.builtin.distractors import CLOSE
 from examsmith.authoring.builtin.facts import Term
+from examsmith.authoring.builtin.glossary import salience
 from examsmith.authoring.builtin.kinship import Kinship
 from examsmith.authoring.builtin.reader import reader_for
 from examsmith.authoring.checks.wording import words
 from examsmith.authoring.local.ranking import Ranked, rank_sentences
-from examsmith.authoring.sentences import is_apparatus, overlap
+from examsmith.authoring.sentences import Sentence, is_apparatus, overlap
 from examsmith.authoring.spread import Spread
 from examsmith.exam import Question
 from examsmith.language import LANGUAGES
@@ -23,7 +25,8 @@ from examsmith.material.embedding import Embedder
 
 _SAME_FACT = 0.6
 _FEWEST_WORDS, _MOST_WORDS = 25, 65
-_LIST_WORTH = 0.9
+_LIST_WORTH, _SAME_SUBJECT = 1.1, 0.2
+_ANCHOR = 0.2
 _MOST_RIVALS = 3
 _NAMES_NO_SUBJECT = re.compile(
     r"(?i)summary|glossary|key (?:terms|concepts|points)|^(?:introduction|overview|conclusions?)$"
@@ -48,9 +51,14 @@ class Dealer:
         self._before = {after.sentence: one.sentence for one, after in pairwise(ranked)}
         anywhere = {passage for passages in scope.values() for passage in passages}
         self._left = [one for one in ranked if not anywhere or one.sentence.passage.id in anywhere]
+        self._terms_in: dict[Sentence, list[Term]] = defaultdict(list)
+        for term in glossary.terms:
+            for sentence in term.mentions if salience(term) >= _ANCHOR else ():
+                self._terms_in[sentence].append(term)
         self._kinship = Kinship(glossary, reader_for(document.language), embedder)
         self._title, self._scope, self._is_translated = document.title, scope, is_translated
         self._sizes = {one: LANGUAGES[document.language].word_count(one.sentence.text) for one in ranked}
+        self._least_worth = sorted(one.worth for one in self._left)[len(self._left) // 3] if self._left else 0
         self._spread = Spread(questions)
         self._keys: set[frozenset[str]] = set()
 
@@ -72,18 +80,18 @@ class Dealer:
 
     def paragraph(self, topic: str, near: Starter | None = None) -> list[Starter]:
         """If it can, on the subject of `near`."""
-        runs = list(self._paragraphs())
-        alike = [run for run in runs if near and self._subject(run[0].sentence.passage) == near.subject]
-        return [self._take(run).model_copy(update={"is_long": True}) for run in self._best(alike or runs, topic)]
+        best = self._best(self._paragraphs(), topic, near.subject if near else "")
+        return [self._take(run).model_copy(update={"is_long": True, "anchors": self._anchors(run)}) for run in best]
 
-    def _best(self, runs: Iterable[list[Ranked]], topic: str) -> list[list[Ranked]]:
+    def _best(self, runs: Iterable[list[Ranked]], topic: str, subject: str = "") -> list[list[Ranked]]:
         own, about = set(self._scope.get(topic, ())), words(topic)
 
         def merit(run: Sequence[Ranked]) -> float:
             sentence = run[0].sentence
             wanted = 2.0 * (sentence.passage.id in own) + overlap(about, sentence.terms)
+            wanted += _SAME_SUBJECT * bool(subject and self._subject(sentence.passage) == subject)
             worth = sum(map(self._worth, run)) / len(run) + 0.1 * len(run)
-            return worth + wanted - self._spread.crowding(sentence)
+            return worth + wanted - (0 if subject else self._spread.crowding(sentence))
 
         return nlargest(1, runs, key=merit)
 
@@ -91,11 +99,12 @@ class Dealer:
         """A sentence that only defines a key again would give that key away."""
         if one.term and words(one.term.text) in self._keys:
             return one.worth - 1.0
-        return one.worth + 0.3 * bool(one.term)
+        return one.worth + 0.3 * bool(one.term) + 0.3 * bool(one.statements)
 
     def _paragraphs(self) -> Iterator[list[Ranked]]:
         """Runs of what is left of a passage, long enough to hold two or three facts."""
-        for _passage, group in groupby(self._left, lambda one: one.sentence.passage.id):
+        worthy = (one for one in self._left if one.worth >= self._least_worth)
+        for _passage, group in groupby(worthy, lambda one: one.sentence.passage.id):
             sentences = list(group)
             for start in range(len(sentences)):
                 run, size = list[Ranked](), 0
@@ -126,6 +135,10 @@ class Dealer:
         self._keys.add(words(term.text))
         named = {"term": plain(term.text), "aliases": tuple(map(plain, term.aliases)), "kind": term.kind}
         return starter.model_copy(update=named | {"rivals": self._rivals(term)})
+
+    def _anchors(self, run: Sequence[Ranked]) -> tuple[str, ...]:
+        named = (term for one in run for term in self._terms_in[one.sentence])
+        return () if self._is_translated else tuple(dict.fromkeys(plain(term.text) for term in named))
 
     def _subject(self, passage: Passage) -> str:
         named = (name for name in passage.headings[::-1] if not (is_apparatus(name) or _NAMES_NO_SUBJECT.search(name)))

@@ -9,16 +9,19 @@ from examsmith.authoring.builtin.writer import BuiltinWriter
 from examsmith.authoring.local.dealer import Dealer
 from examsmith.exam import Question
 from examsmith.exam.question import QuestionType
-from examsmith.language import _
+from examsmith.language import LanguageCode, _
 from examsmith.material.document import Document
 from examsmith.material.embedding import Embedder
 
 FROM_A_PARAGRAPH: tuple[QuestionType, ...] = ("multiple_choice", "short_answer")
 """The types that need several facts. The others are made from one sentence."""
 
-# Where rules find one of these it is as good as the model's, and costs only its tests.
-_BY_RULES_FIRST: tuple[QuestionType, ...] = ("fill_blank", "multiple_choice")
-_FIRST_TRIES, _LATER_TRIES = 2, 6
+# Where rules find one of these it is at least as good as the model's, and costs only its tests.
+_BY_RULES_FIRST: dict[LanguageCode, tuple[QuestionType, ...]] = {
+    "en": ("fill_blank", "multiple_choice"),
+    "zh": ("fill_blank", "multiple_choice", "single_choice"),
+}
+_FIRST_TRIES, _LATER_TRIES = 2, 4
 _PARAGRAPHS_A_QUESTION = 4
 
 
@@ -33,7 +36,9 @@ def plan_locally(
     """The slots, of which one that has no fact is a gap, and spares for a second round."""
     rules = BuiltinWriter(document, scope, brief.seed, embedder, avoid)
     is_translated = brief.language != document.language
-    by_rules = [] if is_translated else rules.fill([slot for slot in slots if slot.type in _BY_RULES_FIRST])
+    by_rules = (
+        [] if is_translated else rules.fill([slot for slot in slots if slot.type in _BY_RULES_FIRST[brief.language]])
+    )
     drafted = {slot.number: slot for slot in by_rules if slot.draft}
     slots = [drafted.get(slot.number, slot) for slot in slots]
     drafts = [slot.draft for slot in slots if slot.draft]
@@ -89,7 +94,8 @@ def _deal(slots: Sequence[Slot], dealer: Dealer) -> dict[int, list[Starter]]:
     """Every slot has its first choice before any has a second, and paragraphs do not swallow the best sentences."""
     dealt: dict[int, list[Starter]] = {slot.number: [] for slot in slots}
     short = [slot for slot in slots if slot.type not in (*FROM_A_PARAGRAPH, "numeric")]
-    for slot in [*(one for one in short if not one.draft), *(one for one in short if one.draft)]:
+    # A blank has no options to narrow it, so it needs the surest terms.
+    for slot in sorted(short, key=lambda one: (bool(one.draft), one.type != "fill_blank")):
         dealt[slot.number] += dealer.sentence(slot.focus.topic)
     for slot in slots:
         if slot.type == "multiple_choice":

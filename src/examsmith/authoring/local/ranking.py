@@ -19,6 +19,7 @@ from examsmith.language.markup import IMAGE, plain
 from examsmith.material.document import LOST_FORMULA, Document
 
 _FEWEST_TERMS, _FULL_SENTENCE, _LONG_SENTENCE = 4, 9, 45
+_WORKED_EXAMPLE = re.compile(r"(?i)example|strategy|solution|discussion|例\d|例题|示例")
 _CHANCE = 0.15
 
 
@@ -50,10 +51,10 @@ def rank_sentences(document: Document, rng: random.Random) -> tuple[list[Ranked]
     introduced: dict[Sentence, list[Term]] = defaultdict(list)
     for term in glossary.terms:
         introduced[term.sentence].append(term)
-    passing, ranked = _made_up(sentences, reader) | _about_code(sentences), []
+    passing, ranked = _made_up(sentences, reader) | _about_code(sentences), list[Ranked]()
     for sentence in filter(_states_something, sentences):
         facts = by_sentence[sentence]
-        term = _key_term(facts, [term for term in introduced[sentence] if glossary.holds(sentence.text, term.text)])
+        term = _key_term(facts, [one for one in introduced[sentence] if glossary.holds(sentence.text, one.text)])
         worths = {item: worth(item, prominence, glossary, document.title) for item in facts}
         merit = (
             prominence.of(sentence.terms)
@@ -66,9 +67,10 @@ def rank_sentences(document: Document, rng: random.Random) -> tuple[list[Ranked]
             - _drawbacks(sentence, language)
             + rng.random() * _CHANCE
         )
-        sound = [item for item, value in worths.items() if isinstance(item, Fact) and value >= WORTH_ASKING]
-        told = (item.term for item in sound if item.term and item.kind != "year")
-        term = term or next((one for one in told if not glossary.is_everywhere(one)), None)
+        # Where the sentence defines nothing, the rules' best guess at a key.
+        told = [item.term for item in facts if isinstance(item, Fact) and item.term and worths[item] >= WORTH_ASKING]
+        fresh = [one for one in told if not (glossary.is_everywhere(one) or glossary.holds(document.title, one.text))]
+        term = term or next((one for one in fresh if not one.text[0].isdigit()), None)
         statements = dict.fromkeys(
             item.before + item.key + item.after for item in facts if isinstance(item, Fact) and item.has_statement
         )
@@ -125,6 +127,7 @@ def _drawbacks(sentence: Sentence, language: Language) -> float:
         + 0.3 * min(sentence.markdown.count("$") // 2, 3)
         + 0.1 * min(len(re.findall(r"\d[\d.,]*", text)), 4)
         + 0.3 * bool(re.search('[“"][^”"]{40}', text))
+        + 0.3 * bool(_WORKED_EXAMPLE.match(sentence.passage.heading))
         + 0.3 * text.endswith((":", "："))
         + max(language.word_count(text) - _LONG_SENTENCE, 0) / 40
     )

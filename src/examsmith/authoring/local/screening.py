@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
 
 from examsmith.authoring.builtin.ranking import echoes
 from examsmith.authoring.checks.wording import words
@@ -11,8 +12,9 @@ from examsmith.language.folding import HAN, display_width, fold
 
 _LEANS_ON_THE_TEXT = re.compile(
     r"(?i)\b(?:the (?:text|passage|author|example|figure|table|above|given|mentioned|described|latter|former)"
-    r"|this|these|mentioned|discussed|key term)\b|^(?:it|they|he|she|such)\b"
+    r"|this|these|mentioned|discussed|key term|you|your)\b|^(?:it|they|he|she|such)\b"
     r"|材料|文中|本文|上述|上面|这[个些种一里]|该[^是]|例子|示例|如图|术语$|^[它他她其]|[][|]"
+    r"|代码中|第[一二三]部分|(?<![\w’'/-])(?-i:[b-z]\d?)(?![\w.=/-])|(?<![A-Za-z0-9])(?-i:[b-z]\d?)(?= ?[\u4e00-\u9fff])"
 )
 _VAGUE = re.compile(
     r"(?i)\b(?:one of the|an example of|(?:key|crucial|significant|important) (?:role|part|factor|aspect|feature))"
@@ -21,6 +23,7 @@ _VAGUE = re.compile(
 _OPPOSITE = re.compile("(?:non|an|a|un|in|anti)[- ]?|[非无不半反]")
 _ALTERNATIVES = re.compile(r"\[([^][|]+)\|([^][|]+)\]")
 _NEGATION = re.compile(r"(?i)\b(?:not|never)\b|n['’]t\b|[不没未]")
+_RESPELLED = 0.8
 _RESTATED = 0.55
 _MOST_WORDS = 38
 _SAME_STATEMENT = 0.55
@@ -39,6 +42,12 @@ def is_question(text: str, language: LanguageCode) -> bool:
 def is_vague(stem: str) -> bool:
     """Whether it asks for one of several, or for what is only said to matter."""
     return bool(_VAGUE.search(stem))
+
+
+def is_respelling(answer: str, key: str, stem: str) -> bool:
+    """Whether an answer is the key with a few letters changed, or with some of the stem's words added."""
+    is_alike = SequenceMatcher(None, fold(answer), fold(key)).ratio() >= _RESPELLED and not _is_opposite(answer, key)
+    return is_alike or words(key) <= words(answer) <= words(key) | words(stem)
 
 
 def spells_out(stem: str, key: str) -> bool:
@@ -110,9 +119,13 @@ def _tidied(statement: str) -> str:
 def _is_variant(first: str, second: str) -> bool:
     """Whether one name holds the other, unless it is its opposite, which makes the best distractor of all."""
     short, long = sorted((fold(first), fold(second)), key=len)
-    if short != long and _OPPOSITE.fullmatch(long.removesuffix(short)):
-        return False
-    return words(first) <= words(second) or words(second) <= words(first) or short in long
+    is_held = words(first) <= words(second) or words(second) <= words(first) or short in long
+    return is_held and not _is_opposite(first, second)
+
+
+def _is_opposite(first: str, second: str) -> bool:
+    short, long = sorted((fold(first), fold(second)), key=len)
+    return short != long and bool(_OPPOSITE.fullmatch(long.removesuffix(short)))
 
 
 def _in_style_of(key: str, option: str) -> str:

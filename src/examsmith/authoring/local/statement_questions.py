@@ -102,7 +102,7 @@ async def _facts(one: Try, known: Sequence[_Fact]) -> AsyncIterator[_Fact]:
         written.append(line)
         true, false = screening.true_and_false(line, "" if one.is_translated else one.text)
         is_sound = screening.stands_alone(true, one.steps.language) and _is_from(one, true)
-        is_sound = is_sound and len(words(true)) >= _FEWEST_TERMS
+        is_sound = is_sound and len(words(true)) >= _FEWEST_TERMS and _is_anchored(one, true)
         is_copied = share(words(true), words(_nearest(one, true))) >= _COPIED
         # Once there are enough false ones, a statement in the source's own words needs no second verdict.
         false = "" if is_copied and sum(bool(fact.false) for fact in known) >= FEWEST_DISTRACTORS else false
@@ -115,6 +115,10 @@ async def _facts(one: Try, known: Sequence[_Fact]) -> AsyncIterator[_Fact]:
             yield _Fact(true, false, one)
         elif is_copied and one.starter.passage:
             yield _Fact(true, "", one)
+
+
+def _is_anchored(one: Try, statement: str) -> bool:
+    return not one.starter.anchors or any(words(term) <= words(statement) for term in one.starter.anchors)
 
 
 def _is_from(one: Try, statement: str) -> bool:

@@ -8,6 +8,8 @@ from itertools import combinations
 
 from examsmith.authoring.builtin.reader import reader_for
 from examsmith.authoring.checks.cues import check_cues
+from examsmith.authoring.checks.judge import Judge
+from examsmith.authoring.checks.local_solve import CLEAR_YES, unaccepted_answers
 from examsmith.authoring.checks.wording import words
 from examsmith.authoring.local import screening
 from examsmith.authoring.local.drafting import (
@@ -20,11 +22,14 @@ from examsmith.authoring.local.drafting import (
     Try,
     shuffled_options,
 )
+from examsmith.authoring.local.steps import Steps
 from examsmith.exam import Blank, FillBlank, MultipleChoice, SingleChoice
 from examsmith.exam.question import BLANK
 from examsmith.language import LANGUAGES, _
+from examsmith.language.markup import plain
 
 _DISTRACTORS, _MOST_TESTED = 3, 4
+_MAY_BE_RIGHT = 0.6
 _LONGEST_TERM, _FEWEST_CLUES = 4, 4
 # An abbreviation or a translation after the term would give it away.
 _GLOSS = re.compile(r"^ ?[(（][^()（）]*[)）]")
@@ -42,7 +47,7 @@ async def single_choice(one: Try, taken: Sequence[str], rng: random.Random) -> D
         return None
 
     async def verdict(text: str) -> float:
-        return (await one.judge.are_right(stem, [text]))[0]
+        return await _either(one, lambda judge: judge.are_right(stem, [text]))
 
     wrong = await _distractors(one, stem, [key], _DISTRACTORS, verdict)
     for count in (_DISTRACTORS, FEWEST_DISTRACTORS):
@@ -55,9 +60,12 @@ async def single_choice(one: Try, taken: Sequence[str], rng: random.Random) -> D
 
 async def fill_blank(one: Try, taken: Sequence[str]) -> Draft | None:
     """A sentence that is made from a question pins its term down better than one that is written outright."""
-    if not (key := await _term(one, taken)) or not (asked := await _question(one, [key])):
+    if not (key := await _term(one, taken)):
         return None
-    if not (stem := await _gapped(one, key, asked)) or not await _leads_to(one, stem, key):
+    stem = _gapped_source(one, key) if one.steps.language == "zh" else ""
+    if not stem and (asked := await _question(one, [key])):
+        stem = await _gapped(one, key, asked) or _gapped_source(one, key)
+    if not stem or not await _leads_to(one, stem, key):
         return None
     spellings = reader_for(one.steps.language).forms.spellings
     # Where the stem already says part of the term, the rest is a full answer.
@@ -81,15 +89,42 @@ async def members(one: Try, rng: random.Random) -> Draft | None:
         return None
 
     async def verdict(text: str) -> float:
-        """The source may not name every member, so what the model knows counts too."""
-        (by_source,) = await one.judge.are_among(stem, [text])
-        return (
-            by_source if by_source >= SURELY_WRONG else (await replace(one.judge, notes="").are_among(stem, [text]))[0]
-        )
+        return await _either(one, lambda judge: judge.are_among(stem, [text]), known=SURELY_WRONG)
 
     wrong = await _distractors(one, asked, listed, FEWEST_DISTRACTORS, verdict)
     question = MultipleChoice(stem=stem, options=shuffled_options(keys, wrong, rng), difficulty="easy")
     return one.draft(question) if len(wrong) == FEWEST_DISTRACTORS else None
+
+
+async def closed(question: FillBlank, judge: Judge, steps: Steps) -> FillBlank | None:
+    """The blank with the key's other spellings, or None if something else would rightly fill it.
+
+    Other answers are sought twice: by solving it without the source, and among the key's near misses.
+    """
+    (blank,), stem = question.blanks, plain(question.stem)
+    quoted = plain(" ".join(item.quote for item in question.evidence))
+    short = [
+        form for name in blank.accept for form in re.findall(rf"{re.escape(name)} ?[(（]([A-Z]{{2,6}})[)）]", quoted)
+    ]
+    accept = list(dict.fromkeys([*blank.accept, *short]))
+    for _place, answer in await unaccepted_answers(question, judge, least=_MAY_BE_RIGHT):
+        if not any(screening.is_respelling(answer, name, stem) for name in accept):
+            return None
+        accept.append(answer)
+    near = screening.usable_distractors(await steps.wrong_options(stem, accept[:1], ()), stem, accept)
+    for answer in near[:_DISTRACTORS]:
+        if (await judge.are_right(stem, [answer]))[0] > CLEAR_YES:
+            return None
+    return question.model_copy(update={"blanks": [blank.model_copy(update={"accept": accept})]})
+
+
+async def _either(one: Try, ask: Callable[[Judge], Awaitable[list[float]]], known: float = CLEAR_YES) -> float:
+    """A wrong option's verdict. The source's silence does not make it wrong, so what the model knows counts too."""
+    (by_source,) = await ask(one.judge)
+    if by_source >= SURELY_WRONG or not one.judge.notes:
+        return by_source
+    (by_knowledge,) = await ask(replace(one.judge, notes=""))
+    return by_knowledge if by_knowledge >= known else by_source
 
 
 async def _term(one: Try, taken: Sequence[str]) -> str:

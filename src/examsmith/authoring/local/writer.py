@@ -11,8 +11,7 @@ from examsmith.authoring.brief import Brief
 from examsmith.authoring.checks import check_question
 from examsmith.authoring.checks.excerpt import excerpt
 from examsmith.authoring.checks.judge import Judge
-from examsmith.authoring.checks.local_solve import check_locally, unaccepted_answers
-from examsmith.authoring.checks.wording import words
+from examsmith.authoring.checks.local_solve import check_locally
 from examsmith.authoring.local import screening, statement_questions, term_questions
 from examsmith.authoring.local.drafting import Draft, Try
 from examsmith.authoring.local.planner import FROM_A_PARAGRAPH
@@ -24,7 +23,6 @@ from examsmith.language import _
 from examsmith.llm.chat import Chat
 
 _NOTES_AT_ONCE, _NOTES_A_PARAGRAPH = 16, 6
-_MAY_BE_RIGHT = 0.6
 _WORDS_BESIDE_A_DRAFT = 30
 
 
@@ -40,7 +38,7 @@ async def write_locally(slot: Slot, brief: Brief, writer: Chat, checker: Chat | 
         starters = iter(await _starters(slot, steps))
         async for draft in _drafts(slot, starters, steps):
             with tracing.tool("check") as call:
-                question = await _tested(draft, brief)
+                question = await _tested(draft, brief, steps)
                 if checker and checker.name != writer.name and not _faults(question):
                     question = await check_question(question, draft.passages, brief.language, checker)
                 if not (faults := _faults(question)):
@@ -116,28 +114,17 @@ async def _draft(slot: Slot, one: Try, others: Iterator[Starter]) -> Draft | Non
             return None
 
 
-async def _tested(draft: Draft, brief: Brief) -> Question:
+async def _tested(draft: Draft, brief: Brief, steps: Steps) -> Question:
     question = await check_question(draft.question, draft.passages, brief.language, checker=None)
     if _faults(question):
         return question
     if not draft.judge:
         return question.with_checks(Check(name="blind_solve", status="passed"))
     if isinstance(question, FillBlank):
-        if not (widened := await _accepting_more(question, draft.judge)):
+        if not (widened := await term_questions.closed(question, draft.judge, steps)):
             return question.with_checks(Check(name="blind_solve", status="failed", detail=_("The blank is too open.")))
         question = await check_question(widened, draft.passages, brief.language, checker=None)
     return question.with_checks(await check_locally(question, draft.judge))
-
-
-async def _accepting_more(question: FillBlank, judge: Judge) -> FillBlank | None:
-    """An answer that only adds the stem's words to the key is accepted. None if another may be right."""
-    blanks = list(question.blanks)
-    for place, answer in await unaccepted_answers(question, judge, least=_MAY_BE_RIGHT):
-        accepted, given = blanks[place].accept, words(answer)
-        if not any(words(text) <= given <= words(text) | words(question.stem) for text in accepted):
-            return None
-        blanks[place] = blanks[place].model_copy(update={"accept": [*accepted, answer]})
-    return question.model_copy(update={"blanks": blanks})
 
 
 def _faults(question: Question) -> list[tuple[str, str]]:
