@@ -1,5 +1,6 @@
 """Handing out the best sentences and paragraphs that are left, from all over the material, each once."""
 
+import math
 import random
 import re
 from collections import defaultdict
@@ -26,6 +27,7 @@ from examsmith.material.embedding import Embedder
 _SAME_FACT = 0.6
 _FEWEST_WORDS, _MOST_WORDS = 25, 65
 _LIST_WORTH, _SAME_SUBJECT = 1.1, 0.2
+_PLENTY = 30
 _ANCHOR = 0.2
 _MOST_RIVALS = 3
 _NAMES_NO_SUBJECT = re.compile(
@@ -58,7 +60,9 @@ class Dealer:
         self._kinship = Kinship(glossary, reader_for(document.language), embedder)
         self._title, self._scope, self._is_translated = document.title, scope, is_translated
         self._sizes = {one: LANGUAGES[document.language].word_count(one.sentence.text) for one in ranked}
-        self._least_worth = sorted(one.worth for one in self._left)[len(self._left) // 3] if self._left else 0
+        worths = sorted(one.worth for one in self._left)
+        # Where there is plenty, the poorest third is not used.
+        self._least_worth = worths[len(worths) // 3] if len(worths) > _PLENTY else -math.inf
         self._spread = Spread(questions)
         self._keys: set[frozenset[str]] = set()
 

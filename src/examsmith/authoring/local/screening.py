@@ -14,7 +14,9 @@ _LEANS_ON_THE_TEXT = re.compile(
     r"(?i)\b(?:the (?:text|passage|author|example|figure|table|above|given|mentioned|described|latter|former)"
     r"|this|these|mentioned|discussed|key term|you|your)\b|^(?:it|they|he|she|such)\b"
     r"|材料|文中|本文|上述|上面|这[个些种一里]|该[^是]|例子|示例|如图|术语$|^[它他她其]|[][|]"
-    r"|代码中|第[一二三]部分|(?<![\w’'/-])(?-i:[b-z]\d?)(?![\w.=/-])|(?<![A-Za-z0-9])(?-i:[b-z]\d?)(?= ?[\u4e00-\u9fff])"
+    r"|代码中|第[一二三]部分"
+    # A variable from an example, such as x or s1.
+    r"|(?<![\w’'/-])(?-i:[b-z]\d?)(?![\w.=/-])|(?<![A-Za-z0-9])(?-i:[b-z]\d?)(?= ?[\u4e00-\u9fff])"
 )
 _VAGUE = re.compile(
     r"(?i)\b(?:one of the|an example of|(?:key|crucial|significant|important) (?:role|part|factor|aspect|feature))"

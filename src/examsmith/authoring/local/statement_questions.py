@@ -22,8 +22,6 @@ from examsmith.exam import KeyPoint, MultipleChoice, ShortAnswer, TrueFalse
 from examsmith.exam.question import true_false_options
 from examsmith.language import _
 
-# Its first facts from a text are its best, and later ones repeat them.
-_FACTS_A_TEXT = 3
 _FEWEST_TERMS = 4
 _FROM_THE_TEXT, _COPIED = 0.55, 0.8
 
@@ -95,7 +93,7 @@ def _of_facts(facts: Sequence[_Fact], title: str, rng: random.Random) -> Draft |
 async def _facts(one: Try, known: Sequence[_Fact]) -> AsyncIterator[_Fact]:
     """Statements that are surely true, and that are not among those known."""
     written: list[str] = []
-    while len(written) < min(_FACTS_A_TEXT, max(2, len(one.starter.sentences))):
+    while len(written) < max(2, len(one.starter.sentences)):  # Later ones only repeat the first.
         line = await one.steps.next_fact(one.starter.subject, one.text, written)
         if not line or line in written:
             return

@@ -1,0 +1,64 @@
+import pytest
+
+from examsmith.authoring.local import screening
+
+
+@pytest.mark.parametrize(
+    ("stem", "language"),
+    [
+        ("Which gas does the text mention first?", "en"),
+        ("Which process is this an example of?", "en"),
+        ("Which gas do plants take in? Which do they give out?", "en"),
+        ("Plants take in a gas.", "en"),
+        ("材料中提到了哪种气体？", "zh"),
+        ("哪个变量在 s1 被移动后仍然有效？", "zh"),
+        ("Which gas do plants take in from the air?", "zh"),
+    ],
+)
+def test_a_stem_that_leans_on_its_text_or_is_no_question_is_refused(stem, language):
+    assert not screening.is_question(stem, language)
+
+
+@pytest.mark.parametrize(
+    ("stem", "language"),
+    [("Which gas do a plant's leaves take in from the air?", "en"), ("哪种气体是植物光合作用的原料？", "zh")],
+)
+def test_a_plain_question_passes(stem, language):
+    assert screening.is_question(stem, language)
+
+
+def test_a_distractor_is_no_other_name_for_the_key_but_may_be_its_opposite():
+    offered = [
+        "photosynthesis",
+        "anoxygenic photosynthesis",
+        "Oxygenic Photosynthesis",
+        "respiration",
+        "ATP",
+        "呼吸作用",
+    ]
+    stem = "Which process is unlike respiration in giving off a gas?"
+    assert screening.usable_distractors(offered, stem, ["oxygenic photosynthesis"]) == ["anoxygenic photosynthesis"]
+
+
+def test_a_distractor_takes_the_capital_of_its_key():
+    assert screening.usable_distractors(["glycolysis"], "Which?", ["Calvin cycle"]) == ["Glycolysis"]
+
+
+def test_both_wordings_of_a_statement_get_their_own_article():
+    line = "A whale is a [mammal|amphibian]."
+    assert screening.true_and_false(line, "Whales are mammals.") == ("A whale is a mammal.", "A whale is an amphibian.")
+
+
+def test_wordings_that_the_source_has_the_other_way_round_are_dropped():
+    assert screening.true_and_false("Ice is [denser|lighter] than water.", "Ice is lighter than water.") == ("", "")
+
+
+@pytest.mark.parametrize("line", ["Ice [does|does not] float.", "冰[会|不会]浮在水上。"])
+def test_a_bare_not_makes_no_false_statement(line):
+    assert screening.true_and_false(line, "")[1] == ""
+
+
+def test_a_respelling_is_not_an_opposite():
+    assert screening.is_respelling("过度拟合", "过拟合", "")
+    assert screening.is_respelling("stratus cloud", "stratus", "A flat grey cloud is a ____.")
+    assert not screening.is_respelling("anaerobic", "aerobic", "")
