@@ -27,7 +27,8 @@ def ask(
     tool_timeout: Annotated[int, Option(metavar="SECONDS", min=1, help="How long one tool call may take.")] = 600,
     as_json: options.Json = False,
     model: Annotated[
-        str | None, Option(metavar="NAME", help="PROVIDER:NAME with bedrock, anthropic, openai, dashscope or ollama.")
+        str | None,
+        Option(metavar="NAME", help="local, or PROVIDER:NAME with bedrock, anthropic, openai, dashscope or ollama."),
     ] = None,
     concurrency: options.Concurrency = None,
     region: options.Region = None,

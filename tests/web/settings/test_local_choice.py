@@ -105,8 +105,10 @@ def test_the_first_page_follows_a_download_through_a_failure_to_its_end(
     page.get_by_role("button", name=use).click()
     shows(downloading)
     expect(page.get_by_role("progressbar")).to_have_attribute("value", re.compile("[1-9]"), timeout=30_000)
+    expect(page.get_by_role("button", name=use)).to_be_visible()
     assert opened.serious_findings() == []
     hub.flowing.set()
     shows(ready)
+    expect(page.get_by_role("radio")).to_have_count(0)
     page.locator("#download").get_by_role("link").click()
     expect(page).to_have_url(re.compile("/new$"))
