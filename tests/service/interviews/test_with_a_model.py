@@ -274,4 +274,5 @@ def test_a_very_weak_real_model_cannot_derail_the_cycle(workspace, learner):
         settings = load_settings(model="openai:tiny", max_tokens=24, parse_retry_limit=0, **reaching)
         sitting = sit(workspace, learner, follow_ups=False)
         events = replace(sitting, workspace=replace(workspace, given=settings)).say(SWEAT_ANSWER)
-    assert (len(of(events, "grade")), events[-1].position.status, events[-1].error) == (1, "finished", "")
+    # Its grade cannot be verified, so the learner is asked for their own marks.
+    assert (len(of(events, "grade")), events[-1].position.status, events[-1].error) == (1, "marking", "")
