@@ -25,7 +25,7 @@ from examsmith.settings import load_settings
 # Model-labelled. A label belongs to one exact question, and another processor may write others.
 LABELS = Path(__file__).with_name("writing_labels.csv")
 ASKED, LEAST_WRITTEN, LEAST_FIT, MOST_WRONG = 10, 9, {"en": 6, "zh": 5}, 0.02
-ENGLISH_TEXTS, AUTHORS = 6, "authors"
+ENGLISH_TEXTS, AUTHORS = 5, "authors"
 
 
 def held_out(data: Path, seed: int) -> tuple[dict[str, str], dict[str, list[Question]]]:
@@ -110,7 +110,7 @@ def main() -> None:
     parser.add_argument("--exams", type=Path, required=True)
     parser.add_argument("--model")
     parser.add_argument("--show", action="store_true")
-    parser.add_argument("--seed", type=int, default=0, help="which English sections are drawn")
+    parser.add_argument("--seed", type=int, default=1, help="which sections are drawn; one of seed 0 was tuned on")
     parser.add_argument("--labels", type=Path, default=LABELS)
     arguments = parser.parse_args()
     texts, authors = held_out(arguments.data, arguments.seed)

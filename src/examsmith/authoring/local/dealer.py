@@ -28,6 +28,8 @@ _SAME_FACT = 0.6
 _FEWEST_WORDS, _MOST_WORDS = 25, 65
 _LIST_WORTH, _SAME_SUBJECT = 1.1, 0.2
 _PLENTY = 30
+_HAS_TERM = 0.5
+_LONGEST_ACRONYM = 6
 _ANCHOR = 0.2
 _MOST_RIVALS = 3
 _NAMES_NO_SUBJECT = re.compile(
@@ -74,7 +76,7 @@ class Dealer:
             self._forget(words(quote))
 
     def sentence(self, topic: str) -> list[Starter]:
-        best = self._best(([one] for one in self._left if one.is_enough), topic)
+        best = self._best(([one] for one in self._left if one.is_enough), topic, for_term=True)
         return [self._with_term(self._take(run), run[0]) for run in best]
 
     def listing(self, topic: str) -> list[Starter]:
@@ -85,16 +87,22 @@ class Dealer:
     def paragraph(self, topic: str, near: Starter | None = None) -> list[Starter]:
         """If it can, on the subject of `near`."""
         best = self._best(self._paragraphs(), topic, near.subject if near else "")
-        return [self._take(run).model_copy(update={"is_long": True, "anchors": self._anchors(run)}) for run in best]
+        return [self._take(run).model_copy(update={"is_long": True}) for run in best]
 
-    def _best(self, runs: Iterable[list[Ranked]], topic: str, subject: str = "") -> list[list[Ranked]]:
+    def _best(
+        self, runs: Iterable[list[Ranked]], topic: str, subject: str = "", *, for_term: bool = False
+    ) -> list[list[Ranked]]:
         own, about = set(self._scope.get(topic, ())), words(topic)
 
         def merit(run: Sequence[Ranked]) -> float:
             sentence = run[0].sentence
             wanted = 2.0 * (sentence.passage.id in own) + overlap(about, sentence.terms)
             wanted += _SAME_SUBJECT * bool(subject and self._subject(sentence.passage) == subject)
-            worth = sum(map(self._worth, run)) / len(run) + 0.1 * len(run)
+            worth = (
+                sum(map(self._worth, run)) / len(run)
+                + 0.1 * len(run)
+                + _HAS_TERM * (for_term and self._has_key(run[0]))
+            )
             return worth + wanted - (0 if subject else self._spread.crowding(sentence))
 
         return nlargest(1, runs, key=merit)
@@ -104,6 +112,9 @@ class Dealer:
         if one.term and words(one.term.text) in self._keys:
             return one.worth - 1.0
         return one.worth + 0.3 * bool(one.term) + 0.3 * bool(one.statements)
+
+    def _has_key(self, one: Ranked) -> bool:
+        return bool(one.term and words(one.term.text) not in self._keys)
 
     def _paragraphs(self) -> Iterator[list[Ranked]]:
         """Runs of what is left of a passage, long enough to hold two or three facts."""
@@ -129,7 +140,9 @@ class Dealer:
         for one in run:
             self._forget(one.sentence.terms)
         quotes = tuple(sentence.markdown for sentence in sentences)
-        return Starter(sentences=quotes, subject=self._subject(first.passage), passage=first.passage)
+        return Starter(
+            sentences=quotes, subject=self._subject(first.passage), passage=first.passage, anchors=self._anchors(run)
+        )
 
     def _with_term(self, starter: Starter, one: Ranked) -> Starter:
         term = one.term
@@ -137,7 +150,10 @@ class Dealer:
         if self._is_translated or not term or words(term.text) in self._keys:
             return starter
         self._keys.add(words(term.text))
-        named = {"term": plain(term.text), "aliases": tuple(map(plain, term.aliases)), "kind": term.kind}
+        text = plain(term.text)
+        if text.isupper() and (written := re.search(re.escape(text), one.sentence.text, re.IGNORECASE)):
+            text = written[0]  # It had its capitals from a heading.
+        named = {"term": text, "aliases": tuple(map(plain, term.aliases)), "kind": term.kind}
         return starter.model_copy(update=named | {"rivals": self._rivals(term)})
 
     def _anchors(self, run: Sequence[Ranked]) -> tuple[str, ...]:
@@ -147,7 +163,9 @@ class Dealer:
     def _subject(self, passage: Passage) -> str:
         named = (name for name in passage.headings[::-1] if not (is_apparatus(name) or _NAMES_NO_SUBJECT.search(name)))
         subject = plain(next(named, self._title))
-        return subject.title() if subject.isascii() and subject.isupper() and " " in subject else subject
+        return (
+            subject.title() if subject.isascii() and subject.isupper() and len(subject) > _LONGEST_ACRONYM else subject
+        )
 
     def _rivals(self, term: Term) -> tuple[str, ...]:
         close = (other for other, closeness in self._kinship.neighbours(term) if closeness >= CLOSE)

@@ -22,7 +22,7 @@ _BY_RULES_FIRST: dict[LanguageCode, tuple[QuestionType, ...]] = {
     "zh": ("fill_blank", "multiple_choice", "single_choice"),
 }
 _FIRST_TRIES, _LATER_TRIES = 2, 4
-_PARAGRAPHS_A_QUESTION = 4
+_PARAGRAPHS_A_QUESTION = 5
 
 
 def plan_locally(

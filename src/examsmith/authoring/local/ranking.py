@@ -12,6 +12,7 @@ from examsmith.authoring.builtin.finding import find
 from examsmith.authoring.builtin.glossary import KEY_TERM, Glossary, salience
 from examsmith.authoring.builtin.ranking import WORTH_ASKING, worth
 from examsmith.authoring.builtin.reader import Reader, reader_for
+from examsmith.authoring.checks.wording import words
 from examsmith.authoring.sentences import Prominence, Sentence, sentences_of
 from examsmith.exam.question import BLANK_PATTERN
 from examsmith.language import LANGUAGES, Language
@@ -54,8 +55,13 @@ def rank_sentences(document: Document, rng: random.Random) -> tuple[list[Ranked]
     passing, ranked = _made_up(sentences, reader) | _about_code(sentences), list[Ranked]()
     for sentence in filter(_states_something, sentences):
         facts = by_sentence[sentence]
-        term = _key_term(facts, [one for one in introduced[sentence] if glossary.holds(sentence.text, one.text)])
         worths = {item: worth(item, prominence, glossary, document.title) for item in facts}
+        own = [one for one in introduced[sentence] if glossary.holds(sentence.text, one.text)]
+        # Where it defines nothing, the names that it introduces, and then the rules' best guess at a key.
+        names = sorted(filter(_is_name, own), key=salience, reverse=True)
+        told = [item.term for item in facts if isinstance(item, Fact) and item.term and worths[item] >= WORTH_ASKING]
+        candidates = [_key_term(facts, own), *names, *(one for one in told if not glossary.is_everywhere(one))]
+        term = next((one for one in candidates if one and _may_be_key(one, document.title)), None)
         merit = (
             prominence.of(sentence.terms)
             + 0.4 * min(len(sentence.terms) / _FULL_SENTENCE, 1)
@@ -67,10 +73,6 @@ def rank_sentences(document: Document, rng: random.Random) -> tuple[list[Ranked]
             - _drawbacks(sentence, language)
             + rng.random() * _CHANCE
         )
-        # Where the sentence defines nothing, the rules' best guess at a key.
-        told = [item.term for item in facts if isinstance(item, Fact) and item.term and worths[item] >= WORTH_ASKING]
-        fresh = [one for one in told if not (glossary.is_everywhere(one) or glossary.holds(document.title, one.text))]
-        term = term or next((one for one in fresh if not one.text[0].isdigit()), None)
         statements = dict.fromkeys(
             item.before + item.key + item.after for item in facts if isinstance(item, Fact) and item.has_statement
         )
@@ -82,6 +84,16 @@ def _key_term(facts: Sequence[Askable], introduced: Sequence[Term]) -> Term | No
     defined = [item.term for item in facts if isinstance(item, Fact) and item.term and item.role in DEFINING]
     shown = [term for term in introduced if term.signs & SHOWN]
     return max((term for term in defined or shown if salience(term) >= KEY_TERM), key=salience, default=None)
+
+
+def _is_name(term: Term) -> bool:
+    is_actor = term.kind == "person" and ("active" in term.signs or " " in term.text)
+    return is_actor or bool(term.signs & {"named", "glossed"}) or term.kind in ("document", "event", "body")
+
+
+def _may_be_key(term: Term, title: str) -> bool:
+    """Nobody needs to have read a chapter to guess its title."""
+    return not term.text[0].isdigit() and (bool(term.signs & SHOWN) or words(term.text).isdisjoint(words(title)))
 
 
 def _members(sentence: Sentence, reader: Reader) -> tuple[str, ...]:

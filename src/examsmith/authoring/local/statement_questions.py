@@ -116,7 +116,8 @@ async def _facts(one: Try, known: Sequence[_Fact]) -> AsyncIterator[_Fact]:
 
 
 def _is_anchored(one: Try, statement: str) -> bool:
-    return not one.starter.anchors or any(words(term) <= words(statement) for term in one.starter.anchors)
+    anchors = words(" ".join([one.starter.subject, *one.starter.anchors]))
+    return not one.starter.anchors or not anchors.isdisjoint(words(statement))
 
 
 def _is_from(one: Try, statement: str) -> bool:

@@ -16,6 +16,8 @@ PROMPTS = Prompts(Path(__file__).parent / "prompts")
 
 # In tokens. What is longer would make a poor question, so it is not waited for.
 _LINE, _FACT = 60, 30
+# A statement that opened with one would not stand alone. Each is one token.
+_PRONOUNS = (" He", " She", " It", " They", " His", " Her", " Its", " Their", " This", " These")
 _LABEL = re.compile(r"^(?:[-*•]\s+|\d+[.、]\s*(?!\d))")
 
 
@@ -27,8 +29,9 @@ class Steps:
     is_translating: bool = False
     """Whether the material is in another language."""
 
-    async def terms_in(self, topic: str, text: str) -> list[str]:
-        return _items(await self._line("term", _FACT, topic=topic, text=text, terms=()))
+    async def terms_in(self, text: str) -> list[str]:
+        """Shown the topic, it would name that."""
+        return _items(await self._line("term", _FACT, topic="", text=text, terms=()))
 
     async def question_for(self, topic: str, text: str, terms: Sequence[str], *, is_person: bool) -> str:
         return await self._line("term", _LINE, topic=topic, text=text, terms=terms, question="", is_person=is_person)
@@ -42,7 +45,7 @@ class Steps:
 
     async def next_fact(self, topic: str, text: str, written: Sequence[str]) -> str:
         """A statement in which `[right|wrong]` gives a true and a false wording."""
-        return await self._line("facts", _LINE, topic=topic, text=text, written=written)
+        return await self._line("facts", _LINE, banned=_PRONOUNS, topic=topic, text=text, written=written)
 
     async def question_and_points(self, topic: str, text: str) -> tuple[str, list[str]]:
         stem, *points = await self._lines("explain", 4, _LINE + 3 * _FACT, topic=topic, text=text) or [""]
@@ -55,9 +58,11 @@ class Steps:
     async def _line(self, name: str, most_tokens: int, **values: Any) -> str:
         return "".join(await self._lines(name, 1, most_tokens, **values))
 
-    async def _lines(self, name: str, lines: int, most_tokens: int, *, heat: float = 0, **values: Any) -> list[str]:
+    async def _lines(
+        self, name: str, lines: int, most_tokens: int, *, heat: float = 0, banned: Sequence[str] = (), **values: Any
+    ) -> list[str]:
         prompt = PROMPTS.turns(name, self.language, **values)
-        text = await self.model.write(prompt, most_tokens, lines=lines, temperature=heat, seed=self.seed)
+        text = await self.model.write(prompt, most_tokens, lines=lines, temperature=heat, seed=self.seed, banned=banned)
         # A prompt may begin the line, to steer it.
         begun = re.split("[:：]", prompt[-1].rpartition("\n")[2], maxsplit=1)[1:] if text else []
         whole = "".join([*begun, text]).replace("**", "")

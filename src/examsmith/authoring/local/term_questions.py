@@ -37,7 +37,7 @@ _COUNT = re.compile(r"(?<=^Which )(?:two|three|four|five|six|\d+) ")
 
 
 async def single_choice(one: Try, taken: Sequence[str], rng: random.Random) -> Draft | None:
-    """`taken` are other questions' keys."""
+    """`taken` are the title and other questions' keys."""
     if not (key := await _term(one, taken)):
         return None
     # The model's Chinese is clumsier than the source's, while its English questions read better than a gap.
@@ -132,12 +132,15 @@ async def _term(one: Try, taken: Sequence[str]) -> str:
     if one.starter.term:
         return one.starter.term
     language, used = one.steps.language, {words(key) for key in taken}
-    for term in await one.steps.terms_in(one.starter.subject, one.text):
+    for term in await one.steps.terms_in(one.text):
         in_text = re.search(re.escape(term), one.text, re.IGNORECASE)
         term = in_text[0] if in_text and in_text.start() else term
-        is_special = term[0].isupper() or reader_for(language).phrases.is_technical(term)
+        # In English material, capitals or the glossary show what is a term. Elsewhere only its form can.
+        goes_by_form = language != "en" or one.is_translated or not one.starter.passage
+        is_special = term[0].isupper() or words(term) in map(words, one.starter.anchors)
+        is_special |= goes_by_form and reader_for(language).phrases.is_technical(term)
         is_short = 0 < LANGUAGES[language].word_count(term) <= _LONGEST_TERM and not term[0].isdigit()
-        if (in_text or one.is_translated) and is_special and is_short and words(term) not in used:
+        if (in_text or one.is_translated) and is_special and is_short and not any(words(term) <= key for key in used):
             return term
     return ""
 

@@ -96,11 +96,12 @@ async def _drafts(slot: Slot, starters: Iterator[Starter], steps: Steps) -> Asyn
 
 async def _draft(slot: Slot, one: Try, others: Iterator[Starter]) -> Draft | None:
     rng = random.Random(digest(one.steps.seed, one.starter.sentences))
+    taken = (slot.title, *slot.taken)
     match slot.type:
         case "single_choice":
-            return await term_questions.single_choice(one, slot.taken, rng)
+            return await term_questions.single_choice(one, taken, rng)
         case "fill_blank":
-            return await term_questions.fill_blank(one, slot.taken)
+            return await term_questions.fill_blank(one, taken)
         case "multiple_choice" if one.starter.members:
             return await term_questions.members(one, rng)
         case "multiple_choice":

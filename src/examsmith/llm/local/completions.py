@@ -70,10 +70,12 @@ class Completions:
         lines: int = 1,
         temperature: float = 0,
         seed: int = 0,
+        banned: Sequence[str] = (),
     ) -> str:
         """How the reply goes on, for so many lines. One that does not end in time gives its whole lines alone."""
         options = {"temperature": temperature, "seed": seed % 2**31, "stop": ["\n" if lines == 1 else "\n\n"]}
-        (reply,) = await self._complete_all([prompt], n_predict=most_tokens, **options)
+        bans = [[word, False] for word in banned]
+        (reply,) = await self._complete_all([prompt], n_predict=most_tokens, logit_bias=bans, **options)
         text = str(reply["content"])
         _log.debug("%s wrote: %s", self._provider.name, text)
         whole = text.rpartition("\n")[0] if reply.get("stop_type") == "limit" else text
