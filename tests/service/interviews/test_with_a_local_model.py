@@ -19,7 +19,7 @@ def local(workspace, monkeypatch):
     async def refuse(_provider):
         pytest.fail("The model was asked for more than a grade.")
 
-    async def half_right(key, _answer, _rubric, _language, chat):
+    async def half_right(key, _answer, _rubric, _language, chat, embedder):
         assert chat.is_local
         verdicts = [{"point": point.text, "credit": place == 0} for place, point in enumerate(key.points)]
         return Assessment(basis="model", verdicts=verdicts, scores={"concepts": 0.5})
