@@ -43,13 +43,13 @@ def held_out(data: Path, seed: int) -> tuple[dict[str, str], dict[str, list[Ques
     return texts, {name: list(map(_authors_question, row["questions"])) for name, row in drawn.items()}
 
 
-def write_exams(texts: dict[str, str], folder: Path, model: str) -> None:
+def write_exams(texts: dict[str, str], folder: Path, model: str, types: str | None) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, markdown in texts.items():
         (source := folder / f"{name}.md").write_text(markdown, "utf-8")
         if not (target := source.with_suffix(".json")).exists():
             settings = load_settings(model=model, home=folder / "home", embedding_model=str(MODEL))
-            request = Request(sources=[source], count=ASKED, seed=0, fresh=True)
+            request = Request(sources=[source], count=ASKED, types=types, seed=0, fresh=True)
             result = asyncio.run(generate(request, settings=settings))
             target.write_text(result.exam.model_dump_json(), "utf-8")
             tokens = f"{result.input_tokens} tokens read and {result.output_tokens} written"
@@ -109,13 +109,14 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--exams", type=Path, required=True)
     parser.add_argument("--model")
+    parser.add_argument("--types", help="in place of the default mix")
     parser.add_argument("--show", action="store_true")
     parser.add_argument("--seed", type=int, default=1, help="which sections are drawn; one of seed 0 was tuned on")
     parser.add_argument("--labels", type=Path, default=LABELS)
     arguments = parser.parse_args()
     texts, authors = held_out(arguments.data, arguments.seed)
     if arguments.model:
-        write_exams(texts, arguments.exams, arguments.model)
+        write_exams(texts, arguments.exams, arguments.model, arguments.types)
         return
     exams = dict(_exams(texts, arguments.exams))
     if arguments.show:

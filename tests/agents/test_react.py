@@ -205,3 +205,8 @@ def test_a_real_small_model_uses_the_calculator():
         result = agent.run_sync("What is 1234 times 567?")
     assert [end.output for end in only(told, "tool_end")][:1] == ["699678"]
     assert "699678" in result.text.replace(",", "")
+
+
+def test_the_local_model_gets_this_loop_unless_another_is_named(local_model):
+    local_model("")
+    assert [Agent("local", loop=loop)._loop for loop in (None, "tools")] == ["react", "tools"]

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from examsmith.authoring.brief import BUILTIN_TYPES, Brief, count_types
+from examsmith.authoring.brief import KEYLESS_TYPES, Brief, count_types
 from examsmith.authoring.planning import plan
 from examsmith.authoring.workshop import Workshop
 from examsmith.language import speaking
@@ -11,7 +11,7 @@ from examsmith.material.reading import read_material
 
 def drafts(text, types, *, embedder=None, **brief):
     document = read_material(text=text)
-    wanted = Brief(counts=count_types(None, types or BUILTIN_TYPES), language=document.language, **brief)
+    wanted = Brief(counts=count_types(None, types or KEYLESS_TYPES), language=document.language, **brief)
     with speaking(document.language):
         blueprint = asyncio.run(plan(wanted, document, Workshop(embedder=embedder)))
     return [slot.draft for slot in sorted(blueprint.slots, key=lambda slot: slot.number)]

@@ -64,6 +64,10 @@ def test_arguments_are_taken_as_a_model_means_them(tools):
     assert "`sources`: Field required" in tools.error("read")
 
 
+def test_an_empty_list_is_an_argument_left_out(tools, book):
+    assert tools.read(sources=[book], pages=[], sections=[]) == tools.read(sources=[book])
+
+
 def test_errors_are_in_the_callers_language(tools):
     with speaking("zh"):
         assert "没有这个文件" in tools.error("read", sources=["无.md"])

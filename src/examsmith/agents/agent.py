@@ -53,7 +53,7 @@ class Agent:
         *,
         tools: Iterable[Any] = (),
         system: str = "",
-        loop: LoopName = "strands",
+        loop: LoopName | None = None,
         max_turns: int | None = None,
         tool_timeout: float | None = 600,
         context_limit: int = 200_000,
@@ -61,7 +61,7 @@ class Agent:
         settings: Settings | None = None,
         on_event: Callable[[Event], object] | None = None,
     ) -> None:
-        if loop not in _LOOPS:
+        if loop is not None and loop not in _LOOPS:
             problem = _("There is no loop called {name}. Choose from {names}.", name=loop, names=", ".join(_LOOPS))
             raise InputError(problem, field="loop")
         for name, value in (("max_turns", max_turns), ("tool_timeout", tool_timeout), ("context_limit", context_limit)):
@@ -72,7 +72,10 @@ class Agent:
         self._model = _chat_named(model, settings) if isinstance(model, str) else model
         self._toolkit = Toolkit(tools, tool_timeout)
         self._system = encodable(system)
-        self._loop = loop
+        # Given tools natively, the local model only reads their descriptions back.
+        self._loop: LoopName = loop or (
+            "react" if isinstance(self._model, Chat) and self._model.is_local else "strands"
+        )
         self._max_turns = max_turns or settings.max_iterations
         self._parse_retries = settings.parse_retry_limit
         self._conversation = Conversation(messages, context_limit)

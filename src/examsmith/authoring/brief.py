@@ -14,8 +14,8 @@ from examsmith.language.folding import fold
 
 DEFAULT_COUNT = 10
 DEFAULT_TYPES = ("single_choice", "multiple_choice", "fill_blank")
-# Few texts have a list that the built-in writer can make multiple choice of, so it would nearly always fall short.
-BUILTIN_TYPES = ("single_choice", "fill_blank")
+# Few texts have a list that rules can make multiple choice of, and a local model's statements are seldom fit to set.
+KEYLESS_TYPES = ("single_choice", "fill_blank")
 
 Level = Literal[Difficulty, "mixed"]
 Types = str | Sequence[str] | Mapping[str, int]

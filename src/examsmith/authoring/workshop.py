@@ -43,6 +43,11 @@ class Workshop:
     def is_local(self) -> bool:
         return self.writer is not None and self.writer.is_local
 
+    @property
+    def is_keyless(self) -> bool:
+        """Whether Examsmith writes by itself: by rules, or with its own small model."""
+        return self.is_builtin or self.is_local
+
     def recall(self, key: str) -> Any | None:
         kept = self.cache.recall(key) if self.cache and not self.fresh else None
         if kept is not None:

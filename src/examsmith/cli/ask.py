@@ -16,8 +16,9 @@ def ask(
         Argument(metavar="QUESTION", help="Without one, a conversation: quit or an empty line ends it."),
     ] = None,
     loop: Annotated[
-        Literal["strands", "tools", "react"], Option(help="react is for models that have no function calling.")
-    ] = "strands",
+        Literal["strands", "tools", "react"] | None,
+        Option(help="react is for models that have no function calling. [default: strands; react for local]"),
+    ] = None,
     web_search: Annotated[bool, Option("--web-search", help="Let it search the web, with SERPAPI_API_KEY.")] = False,
     mcp_config: Annotated[Path | None, Option(metavar="FILE", help="Add the tools of these MCP servers.")] = None,
     folder: Annotated[

@@ -29,7 +29,7 @@ _FAREWELLS = ("", "quit", "exit", "退出")
 
 @dataclass
 class Dialogue:
-    loop: LoopName
+    loop: LoopName | None
     folder: Path
     web_search: bool
     mcp_config: Path | None

@@ -44,7 +44,7 @@ def generate(
             metavar="A,B",
             help="From single_choice, multiple_choice, true_false, fill_blank, numeric and short_answer, with counts "
             "if you like: single_choice:6,fill_blank:4. [default: single_choice,multiple_choice,fill_blank; "
-            "for the built-in writer, single_choice,fill_blank]",
+            "for builtin and local, single_choice,fill_blank]",
         ),
     ] = None,
     difficulty: Annotated[

@@ -52,7 +52,7 @@ def store_exam(workspace: Workspace, exam: Exam, brief: Brief, document: Documen
 async def _generate(workspace: Workspace, request: Request, read: Callable[[], Document | None]) -> Generated:
     async with open_workshop(workspace, fresh=request.fresh) as bare, recorded(workspace, "generate") as run:
         document = await in_thread(read)
-        brief = brief_of(request, document.language if document else None, is_builtin=bare.is_builtin)
+        brief = brief_of(request, document.language if document else None, is_keyless=bare.is_keyless)
         workshop, no_embedder = await equipped(workspace, bare, brief, document)
         exam = await make_exam(brief, document, workshop, workspace.report)
         await in_thread(store_exam, workspace, exam, brief, document, run.id)

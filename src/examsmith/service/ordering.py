@@ -84,7 +84,7 @@ def order_exam(
     trace = [new_run("generate")]
     with tracing.inside(trace[0].id, trace.append):
         reading, document = (None, None) if received.is_empty else _read(workspace, received, request)
-    brief = brief_of(request, document.language if document else None, is_builtin=workshop.is_builtin)
+    brief = brief_of(request, document.language if document else None, is_keyless=workshop.is_keyless)
     refuse_the_impossible(brief, document, workshop)
     wishes = Wishes(
         brief=brief,

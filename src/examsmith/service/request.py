@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, Strict, ValidationError
 
-from examsmith.authoring.brief import BUILTIN_TYPES, Brief, Level, Types, count_types
+from examsmith.authoring.brief import KEYLESS_TYPES, Brief, Level, Types, count_types
 from examsmith.errors import InputError
 from examsmith.language import LanguageCode, _, detect
 from examsmith.language.encoding import tidy
@@ -61,10 +61,10 @@ def seeded(request: Request) -> Request:
     return request if request.seed is not None else request.model_copy(update={"seed": drawn})
 
 
-def brief_of(request: Request, language_of_material: LanguageCode | None, *, is_builtin: bool = False) -> Brief:
+def brief_of(request: Request, language_of_material: LanguageCode | None, *, is_keyless: bool = False) -> Brief:
     topics = tuple(dict.fromkeys(" ".join(topic.split()) for topic in request.topics if topic))
     return Brief(
-        counts=count_types(request.count, request.types or (BUILTIN_TYPES if is_builtin else None)),
+        counts=count_types(request.count, request.types or (KEYLESS_TYPES if is_keyless else None)),
         language=request.language or language_of_material or detect(" ".join(topics)).code,
         topics=topics,
         **seeded(request).model_dump(include={"difficulty", "grade", "subject", "notes", "seed"}),

@@ -51,7 +51,7 @@ async def equipped(
     refuse_the_impossible(brief, document, workshop)
     for name in set(models_of(workspace.settings)):
         await in_thread(fetch, name, workspace.settings, workspace.report)
-    if document is None or not (brief.topics or workshop.is_builtin or workshop.is_local):
+    if document is None or not (brief.topics or workshop.is_keyless):
         return workshop, ""
     embedder, why_not = await in_thread(workspace.embedder)
     return replace(workshop, embedder=embedder), why_not

@@ -85,7 +85,7 @@ class _Arguments(FunctionToolMetadata):
         given = {
             name: _as_meant(value, fields[name].annotation)
             for name, value in input_data.items()
-            if value is not None and (value != "" or fields[name].is_required())
+            if value is not None and (value not in ("", []) or fields[name].is_required())
         }
         try:
             return dict(self.input_model(**given))

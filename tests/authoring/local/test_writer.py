@@ -134,3 +134,10 @@ def test_the_same_request_is_served_from_the_cache(local_model):
     local_model(Model())
     first, again = (written(TEXT, "single_choice:1") for _run in range(2))
     assert (again.exam, again.model_calls) == (first.exam, 0)
+
+
+def test_the_default_mix_leaves_out_multiple_choice_and_asking_for_it_brings_a_notice(local_model):
+    local_model(Model())
+    exam = written(SHIPS, None).exam
+    assert {one.type for one in (*exam.questions, *exam.shortfall)} == {"single_choice", "fill_blank"}
+    assert "seldom hold up" in written(SHIPS, "multiple_choice:1").exam.notices[0]

@@ -85,6 +85,10 @@ def limits(brief: Brief) -> list[str]:
     wishes = ((brief.grade, _("the grade")), (brief.subject, _("the subject")), (brief.notes, _("the notes")))
     if unused := [name for given, name in wishes if given]:
         notices.append(_("With material, a local model takes no account of {options}.", options=_(", ").join(unused)))
+    if brief.counts.get("multiple_choice"):
+        notices.append(
+            _("A local model's multiple-choice questions seldom hold up. Read each option before you set one.")
+        )
     if brief.difficulty != "mixed":
         notices.append(_("A local model asks for recall and understanding, and cannot keep to one difficulty."))
     return notices

@@ -8,10 +8,11 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, BeforeValidator, Field, FiniteFloat, create_model
 
-from examsmith.authoring.brief import BUILTIN_TYPES, MAX_QUESTIONS, Brief, Level, count_types
+from examsmith.authoring.brief import KEYLESS_TYPES, MAX_QUESTIONS, Brief, Level, count_types
 from examsmith.errors import InputError, NotFoundError
 from examsmith.exam.question import QUESTION_TYPES
 from examsmith.language import LanguageCode, _
+from examsmith.llm.providers import is_local
 from examsmith.material.outline import Section
 from examsmith.material.source_file import SourceFile
 from examsmith.service import ordering
@@ -173,4 +174,5 @@ def _nested(sections: Sequence[Section]) -> list[tuple[Section, list[Any]]]:
 
 
 def _usual(workspace: Workspace) -> Brief:
-    return Brief(counts=count_types(None, None if has_model(workspace) else BUILTIN_TYPES), language="en")
+    is_keyless = not has_model(workspace) or is_local(workspace.settings.model)
+    return Brief(counts=count_types(None, KEYLESS_TYPES if is_keyless else None), language="en")
