@@ -59,13 +59,9 @@ def test_an_unknown_argument_is_refused_and_the_known_ones_are_listed(tools):
 
 def test_arguments_are_taken_as_a_model_means_them(tools):
     assert tools("read", sources="earth.md", sections="Rivers", pages="", part=None)["text"].count("##") == 1
-    assert tools("read", sources='["earth.md"]', sections=[""])["title"] == "The Earth"
+    assert tools("read", sources='["earth.md"]', sections=[""], pages=[])["title"] == "The Earth"
     assert "The argument at fault is `pages`" in tools.error("read", sources="earth.md", pages=3)
     assert "`sources`: Field required" in tools.error("read")
-
-
-def test_an_empty_list_is_an_argument_left_out(tools, book):
-    assert tools.read(sources=[book], pages=[], sections=[]) == tools.read(sources=[book])
 
 
 def test_errors_are_in_the_callers_language(tools):

@@ -50,8 +50,8 @@ def rank_sentences(document: Document, rng: random.Random) -> tuple[list[Ranked]
     for item in found:
         by_sentence[item.sentence].append(item)
     introduced: dict[Sentence, list[Term]] = defaultdict(list)
-    for term in glossary.terms:
-        introduced[term.sentence].append(term)
+    for known in glossary.terms:
+        introduced[known.sentence].append(known)
     passing, ranked = _made_up(sentences, reader) | _about_code(sentences), list[Ranked]()
     for sentence in filter(_states_something, sentences):
         facts = by_sentence[sentence]
