@@ -42,6 +42,7 @@ def write_and_review(teacher, language, material):
     page.set_default_timeout(PATIENCE * 1000)
     page.wait_for_url("**/welcome")
     is_sound(teacher, language)
+    page.get_by_role("radio", name=_("No model")).check()
     press(page, "button", _("Continue"))
     page.wait_for_url("**/new")
     page.get_by_label(_("Files"), exact=True).set_input_files(saved(material))
