@@ -103,5 +103,6 @@ def test_an_interview_starts_on_the_bundled_course(installed, language):
     said = installed.run(
         "interview", "--language", language, "--json", says="A model turns words into vectors.\n/quit\n"
     )
-    assert json.loads(said)["summary"]["score"] is not None
+    summary = json.loads(said)["summary"]
+    assert (summary["unmarked"], summary["score"]) == (1, None)  # With no model, the learner marks it.
     assert len(json.loads(installed.run("interview", "--list", "--json"))["interviews"]) == 1
